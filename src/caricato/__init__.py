@@ -1,0 +1,38 @@
+"""Turn a photo into a caricature, and read drawn faces into parts and landmarks."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from caricato.core import errors
+from caricato.core.errors import CaricatoError, NoFaceError
+
+if TYPE_CHECKING:
+    from caricato.api.artist import Artist, draw, parse, read
+    from caricato.api.parsing import Parsing
+    from caricato.api.portrait import Portrait
+    from caricato.api.results import Caricature
+    from caricato.core.parts import PARTS
+
+__all__ = [
+    "PARTS",
+    "Artist",
+    "CaricatoError",
+    "Caricature",
+    "NoFaceError",
+    "Parsing",
+    "Portrait",
+    "draw",
+    "errors",
+    "parse",
+    "read",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Imports NumPy, OpenCV and ONNX Runtime on first use, so that `--help` need not wait."""
+    if name not in __all__:
+        raise AttributeError(f"module 'caricato' has no attribute {name!r}")
+    home = "core.parts" if name == "PARTS" else "api.artist"
+    return getattr(importlib.import_module(f"caricato.{home}"), name)

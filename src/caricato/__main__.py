@@ -1,0 +1,3 @@
+from caricato.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Artist, Portrait, options, batches and video."""

@@ -1,0 +1,153 @@
+"""Options made concrete for one photo: which faces, how each changes, and how it is painted."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from caricato.api.easel import Easel, wanted_landmarks
+from caricato.api.options import DrawOptions
+from caricato.api.results import DrawnFace
+from caricato.core import landmarks
+from caricato.core.arrays import Pixels, Points
+from caricato.core.errors import LandmarkError, NoFaceError, OptionError, ProfileError
+from caricato.drawing import exaggerate
+from caricato.drawing.compose import Finish, compose
+from caricato.drawing.framing import frame_view
+from caricato.drawing.matte import Matte
+from caricato.drawing.paint import Look, noise_of
+from caricato.drawing.warped import Change, Warped
+from caricato.faces.face import Face
+from caricato.geometry import head
+from caricato.geometry.view import View
+from caricato.media.images import check_size
+
+STEEPEST = 1.0
+"""The most that a face may be turned; see `head.turn`."""
+
+
+def choose(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
+    if isinstance(choice, str):
+        return list(faces) if choice == "all" else [max(faces, key=lambda face: face.frame.size)]
+    if choice[-1] > len(faces):
+        found = f"{len(faces)} faces were" if len(faces) > 1 else "1 face was"
+        raise NoFaceError(f"there is no face {choice[-1]}; {found} found")
+    return [faces[number - 1] for number in choice]
+
+
+def drawable(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
+    """The chosen faces. Of "all", a profile is left as it is, unless there is nothing else."""
+    chosen = choose(faces, choice)
+    facing = [face for face in chosen if abs(head.turn(face.dense)) <= STEEPEST]
+    if not facing or (choice != "all" and len(facing) < len(chosen)):
+        raise ProfileError("the face is a profile too steep to draw; both eyes must show")
+    return facing
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """Options that are checked, with the files they name read. One serves any number of photos."""
+
+    easel: Easel
+    options: DrawOptions
+    example: Points | None
+    wanted: Points | None
+
+    @classmethod
+    def of(cls, easel: Easel, given: Mapping[str, Any]) -> Order:
+        options = DrawOptions.of(given)
+        easel.check(options)
+        return cls(easel, options, easel.example(options), wanted_landmarks(options))
+
+    @property
+    def look(self) -> Look:
+        style = self.options.style or self.easel.painter.styles[0]
+        return Look(style, noise_of(self.options.seed), self.options.style_strength)
+
+    @property
+    def needs_only_largest(self) -> bool:
+        return self.options.faces == "largest" and self.options.framing != "scene"
+
+    def changes(self, photo: Pixels, chosen: Sequence[Face]) -> dict[Face, Change]:
+        if self.wanted is not None:
+            self._check_wanted(self.wanted, chosen)
+        return {face: Change(self.push(photo, face), self.wanted) for face in chosen}
+
+    def push(self, photo: Pixels, face: Face) -> np.ndarray:
+        options, shapes = self.options, self.easel.shapes
+        if self.example is None:
+            skin = head.skin_colour(photo, face.dense)
+            reading = shapes.reading(face.dense, skin, options.shape, options.seed)
+        else:
+            reading = shapes.likening(face.dense, self.example)
+        return exaggerate.amounts(reading, options.amount, options.features)
+
+    def warp(self, photo: Pixels, faces: Sequence[Face], changes: Mapping[Face, Change]) -> Warped:
+        """A close frame takes no heed of the neighbours, so it is the same however they were read."""
+        return Warped.of(
+            photo, faces if self.options.framing == "scene" else list(changes), changes
+        )
+
+    def view(self, warped: Warped, face: Face) -> View:
+        options = self.options
+        view = frame_view(warped, face, options.framing, options.size, options.background != "keep")
+        check_size(view.width, view.height)
+        return view
+
+    def picture(self, warped: Warped, view: View, look: Look) -> Pixels:
+        faces = list(warped.heads)
+        layers = self.easel.painter.layers(warped, faces, view, look)
+        return compose(warped, view, layers, look.strength, self.finish(warped, view))
+
+    def finish(self, warped: Warped, view: View) -> Finish:
+        options, matte = self.options, None
+        if options.background != "keep":
+            matte = Matte.of(warped, next(iter(warped.heads)), view, options.framing != "head")
+        return Finish(matte, options.colour, options.framing == "circle")
+
+    def settings(self) -> dict[str, Any]:
+        """What draws the same picture again, as JSON. Of a file, only its name is kept."""
+        options = self.options
+        named = (
+            Path(options.like).name if isinstance(options.like, str | os.PathLike) else "picture"
+        )
+        faces = options.faces
+        plain = vars(options) | {
+            "style": self.look.style,
+            "feature": options.features or None,
+            "like": None if options.like is None else named,
+            "landmarks": None if self.wanted is None else self.wanted.tolist(),
+            "face": options.face and (faces if isinstance(faces, str) else list(faces)),
+        }
+        return {
+            name: value.item() if isinstance(value, np.generic) else value
+            for name, value in plain.items()
+            if value is not None
+        }
+
+    def _check_wanted(self, wanted: Points, chosen: Sequence[Face]) -> None:
+        if len(chosen) > 1:
+            raise OptionError("landmarks are for one face; choose it with face")
+        face, given = chosen[0], self.options.landmarks
+        file = f" of {given}" if isinstance(given, str | os.PathLike) else ""
+        distance = np.linalg.norm(wanted - face.landmarks, axis=1) / face.frame.size
+        if distance.max() > 2:
+            raise LandmarkError(
+                f"landmark {distance.argmax()}{file} lies far outside the face; "
+                "landmarks are in the upright photo's pixels"
+            )
+        if np.ptp(wanted, axis=0).min() < 0.2 * face.frame.size:
+            raise LandmarkError(f"the landmarks{file} lie too close together to be a face")
+
+
+def drawn_faces(warped: Warped, chosen: Sequence[Face], view: View) -> tuple[DrawnFace, ...]:
+    targets = [warped.heads[face][landmarks.PUBLIC] for face in chosen]
+    return tuple(
+        DrawnFace(face.box, face.landmarks, target, view.locate(target))
+        for face, target in zip(chosen, targets, strict=True)
+    )

@@ -1,0 +1,135 @@
+"""`prepare`, `train` and `export`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import time
+from collections import defaultdict
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from caricato.cli import shared
+from caricato.core.errors import OptionError, import_extra
+from caricato.training.machine import Machine
+
+if TYPE_CHECKING:
+    from caricato.training.checkpoint import Run
+
+NETWORKS = ("detector", "reader", "shapes", "painter")
+_REPORT_SECONDS = 10
+
+
+def register(commands: shared.Commands) -> None:
+    parser = shared.command(commands, prepare)
+    parser.add_argument("sources", nargs="+", type=Path, metavar="DIR", help="data sets or folders")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--split", choices=("train", "test"), default="train")
+    parser.add_argument("--kind", choices=("photo", "caricature"), help="what a plain folder holds")
+    parser.add_argument("--credit", metavar="TEXT", help="whose pictures a plain folder holds")
+    parser.add_argument(
+        "--research-only", action="store_true", help="their terms forbid commercial use"
+    )
+    parser.add_argument(
+        "--teachers",
+        type=Path,
+        metavar="PYTHON",
+        help="label with this Python's MediaPipe and YuNet",
+    )
+    shared.add_model_flags(parser)
+
+    parser = shared.command(commands, train)
+    parser.add_argument("network", choices=NETWORKS)
+    parser.add_argument("data", nargs="+", type=Path, metavar="DIR", help="prepared sets")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="RUN")
+    parser.add_argument("--recipe", default="default", metavar="NAME|FILE")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="change the recipe"
+    )
+    parser.add_argument(
+        "--from", dest="start", metavar="RUN|MODEL|shipped", help="start from these weights"
+    )
+    shared.add_options(parser, Machine)
+
+    parser = shared.command(commands, export)
+    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace networks that the model has"
+    )
+
+
+def prepare(arguments: argparse.Namespace) -> None:
+    """Read data sets or folders, and label what they lack, for training."""
+    from caricato.datasets import labelling
+    from caricato.datasets.layouts import own_credit
+    from caricato.datasets.prepare import prepare as run
+
+    labeller = (
+        labelling.teachers(arguments.teachers)
+        if arguments.teachers
+        else nullcontext(labelling.reader(shared.artist_of(arguments).easel.finder))
+    )
+    credit = own_credit(arguments.credit, arguments.research_only)
+    with labeller as label:
+        report = run(
+            arguments.sources,
+            arguments.output,
+            label,
+            arguments.split,
+            arguments.kind,
+            credit,
+            shared.track,
+        )
+    for source, layout in report.layouts.items():
+        shared.say(f"{source}: {layout} layout")
+    by_reason = defaultdict(list)
+    for path, reason in report.skipped:
+        by_reason[reason].append(path)
+    for reason, paths in by_reason.items():
+        examples = ", ".join(map(str, paths[:3])) + (", …" if len(paths) > 3 else "")
+        shared.say(f"skipped {len(paths)}, {reason}: {examples}")
+    shared.say(f"{arguments.output}: {report.kept} prepared, {len(report.skipped)} skipped")
+
+
+def train(arguments: argparse.Namespace) -> None:
+    """Train a network. Run it again to go on from the last checkpoint."""
+    if wrong := [text for text in arguments.set if "=" not in text]:
+        raise OptionError(f"--set takes KEY=VALUE, not {wrong[0]!r}")
+    machine = Machine(**shared.given_options(arguments, Machine))
+    runs = import_extra("caricato.training.runs", "train")
+    told = time.monotonic()
+
+    def report(run: Run, progress: float, losses: dict[str, float]) -> None:
+        nonlocal told
+        if time.monotonic() - told >= _REPORT_SECONDS or progress >= 1:
+            told, left = time.monotonic(), run.seconds * (1 / progress - 1) / 60
+            values = "  ".join(f"{name} {value:.3f}" for name, value in losses.items())
+            shared.say(
+                f"{progress:4.0%}  {run.images} images  {left:.0f} min left  {values}", sys.stderr
+            )
+
+    overrides = dict(text.split("=", 1) for text in arguments.set)
+    start = arguments.start and (
+        runs.manifest.SHIPPED if arguments.start == "shipped" else Path(arguments.start)
+    )
+    runs.train(
+        arguments.network,
+        arguments.data,
+        arguments.output,
+        arguments.recipe,
+        overrides,
+        start,
+        machine,
+        report,
+    )
+    shared.say(arguments.output)
+
+
+def export(arguments: argparse.Namespace) -> None:
+    """Turn training runs into a model for --model. Fails if ONNX and PyTorch disagree."""
+    exporting = import_extra("caricato.training.export", "train")
+    for run in arguments.runs:
+        entry = exporting.export(run, arguments.output, arguments.overwrite)
+        shared.say(f"{entry.folder / entry.file}: {entry.size / 1e6:.2f} MB")

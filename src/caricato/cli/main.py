@@ -1,0 +1,52 @@
+"""The `caricato` command. Each subcommand imports what it needs only when it runs."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from caricato.cli import learning, pictures, tools
+from caricato.cli.shared import complain
+from caricato.core.errors import CaricatoError, OptionError
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"caricato {version('caricato')}")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="caricato",
+        description="Turn a photo into a caricature, and read drawn faces into parts and landmarks.",
+        epilog="Exit status: 0 all done, 1 some input failed, 2 wrong usage.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for group in (pictures, tools, learning):
+        group.register(commands)
+    return parser
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(words)
+    if words is None:
+        # Asked to stop, clear away unfinished files as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return arguments.run(arguments) or 0
+    except CaricatoError as error:
+        complain(error)
+        return 2 if isinstance(error, OptionError) else 1
+    except KeyboardInterrupt:
+        complain("stopped; every file written so far is whole")
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -1,0 +1,88 @@
+"""What several subcommands share: flags, messages and progress."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO, TypeAlias, TypeVar
+
+from caricato.core.declare import declared
+
+if TYPE_CHECKING:
+    from caricato.api.artist import Artist
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+T = TypeVar("T")
+
+
+def command(
+    commands: Commands, run: Callable[[argparse.Namespace], int | None]
+) -> argparse.ArgumentParser:
+    """Adds a function as the subcommand of its name, described by its docstring."""
+    parser = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_options(parser: argparse.ArgumentParser, options: type) -> None:
+    for name, default, option in declared(options):
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            action="append" if option.repeats else "store",
+            type=option.kind,
+            choices=option.choices or None,
+            default=default,
+            metavar=option.metavar,
+            help=option.help + ("" if default is None else f" (default: {default})"),
+        )
+
+
+def given_options(arguments: argparse.Namespace, options: type) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name, _, _ in declared(options)}
+
+
+def add_model_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("model")
+    group.add_argument("--model", type=Path, metavar="DIR", help="a folder from `caricato export`")
+    group.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    group.add_argument("--threads", type=int, metavar="N", help="(default: one for each core)")
+
+
+def artist_of(arguments: argparse.Namespace, threads: int | None = None) -> Artist:
+    import cv2
+
+    from caricato.api.artist import Artist
+
+    threads = arguments.threads if threads is None else threads
+    artist = Artist(arguments.model, threads, arguments.device)
+    if threads:
+        cv2.setNumThreads(threads)
+    return artist
+
+
+def say(text: object, file: TextIO | None = None) -> None:
+    """Prints one line. Control characters in a file's name are shown, not obeyed."""
+    file = file or sys.stdout
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+    encoding = file.encoding or "utf-8"
+    print(shown.encode(encoding, "backslashreplace").decode(encoding), file=file, flush=True)
+
+
+def complain(problem: object) -> None:
+    say(f"caricato: {problem}", sys.stderr)
+
+
+def track(items: Iterable[T], total: int | None = None) -> Iterable[T]:
+    """Shows a progress bar, if there is a terminal to show it on."""
+    if total == 1 or not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console, redirect = Console(stderr=True), sys.stdout.isatty()
+    with Progress(*columns, console=console, transient=True, redirect_stdout=redirect) as bar:
+        yield from bar.track(items, total, description="")

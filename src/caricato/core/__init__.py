@@ -1,0 +1,1 @@
+"""Landmarks, parts, limits and errors: the words that every other folder uses."""

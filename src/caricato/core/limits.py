@@ -1,0 +1,9 @@
+"""Sizes past which an input is refused before any work is done."""
+
+MAX_PIXELS = 256_000_000  # The largest phone cameras save 200 megapixels.
+MAX_SIDE = 32_000  # OpenCV's remap addresses pixels with 16 bits.
+MIN_SIZE, MAX_SIZE = 16, 16_384
+MAX_ANIMATION_SIZE = 2048
+MAX_VARIANTS = 64
+MAX_FACES = 200
+MAX_TEXT_BYTES = 1_000_000

@@ -1,0 +1,86 @@
+"""Sorting caricatures into styles by how their faces are made: colour, line, flatness, grain."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from caricato.datasets.prepared import Item
+from caricato.geometry import affine
+
+STYLES = ("paint", "comic", "pencil", "airbrush", "watercolour", "ink")
+GREY_STYLES = ("ink", "pencil")
+NOISE = 4
+_SIDE = 128
+_MEASURES = ("chroma", "light", "contrast", "extremes", "line", "flat", "grain", "paper")
+
+
+@dataclass(frozen=True)
+class Artwork:
+    item: Item
+    style: int
+    """An index into STYLES."""
+    manner: np.ndarray
+    """NOISE values, each of mean 0 and deviation 1 within the style, that tell its works apart."""
+
+
+def sort_by_style(items: list[Item]) -> list[Artwork]:
+    """Each caricature with its style. The rules rank a collection, so they suit any of some size."""
+    raw = np.array([_measure(item) for item in items])
+    ranks = (raw.argsort(0).argsort(0) + 0.5) / len(raw)
+    m = dict(zip(_MEASURES, raw.T, strict=True))
+    r = dict(zip(_MEASURES, ranks.T, strict=True))
+    style = np.full(len(items), -1)
+
+    def take(name: str, among: np.ndarray, score: np.ndarray, share: float) -> None:
+        free = np.flatnonzero(among & (style < 0))
+        style[free[np.argsort(-score[free])[: round(share * among.sum())]]] = STYLES.index(name)
+
+    grey = m["chroma"] < 9
+    take("ink", grey, r["extremes"] + 1.3 * r["line"] + 0.4 * r["light"], 0.33)
+    take("pencil", grey, 2 * r["light"] + r["grain"] + r["paper"], 0.42)
+    take("comic", ~grey, np.minimum(r["line"] + 0.15, r["flat"]) + 0.4 * r["line"], 0.15)
+    take("watercolour", ~grey, 1.5 * r["light"] + r["paper"] + r["grain"] - r["contrast"], 0.15)
+    take("airbrush", ~grey, -r["grain"] - r["line"], 0.22)
+    take("paint", ~grey, r["contrast"] - r["extremes"] - r["flat"], 0.45)
+
+    artworks = []
+    for number in np.unique(style[style >= 0]).tolist():
+        members = np.flatnonzero(style == number)
+        manners = _whiten(ranks[members][:, 2:7])
+        artworks += [Artwork(items[i], number, z) for i, z in zip(members, manners, strict=True)]
+    return artworks
+
+
+def _whiten(values: np.ndarray) -> np.ndarray:
+    centred = values - values.mean(0)
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :NOISE]
+    along = centred @ axes
+    return (along / (along.std(0) + 1e-6)).clip(-2.5, 2.5).astype(np.float32)
+
+
+def _measure(item: Item) -> list[float]:
+    image, box = item.pixels(), item.faces[0].box
+    square = replace(box, width=box.size, height=box.size)
+    view = affine.chain(affine.scaling(2 / _SIDE, 2 / _SIDE), affine.shifting(-0.5, -0.5))
+    where = affine.grid(_SIDE, _SIDE, affine.chain(view, square.matrix))
+    face = affine.sample(image, where, _SIDE / box.size)
+    lab = cv2.cvtColor(face.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    light = np.ascontiguousarray(lab[..., 0])
+    low, high = np.percentile(light, (2, 95))
+    level = (light - low) / max(high - low, 1)
+    fine = np.abs(light - cv2.GaussianBlur(light, (0, 0), 1))
+    slope = np.hypot(*np.gradient(light))
+    ridges = cv2.morphologyEx(light, cv2.MORPH_BLACKHAT, np.ones((5, 5), np.uint8))
+    return [
+        float(np.percentile(np.hypot(lab[..., 1], lab[..., 2]), 70)),
+        float(np.median(light)),
+        float(cv2.GaussianBlur(light, (0, 0), 3).std()),
+        float(((level < 0.15) | (level > 0.85)).mean()),
+        float(np.percentile(ridges, 96)),
+        float((slope < 0.6).mean()),
+        float(np.median(fine)),
+        float((image[::4, ::4].min(2) > 225).mean()),
+    ]

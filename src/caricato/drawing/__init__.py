@@ -1,0 +1,1 @@
+"""Exaggerating, painting and composing."""

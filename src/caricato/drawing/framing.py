@@ -1,0 +1,58 @@
+"""Which part of the picture a frame shows."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from caricato.core.arrays import Points
+from caricato.drawing.warped import Warped
+from caricato.faces.face import Face
+from caricato.geometry import affine, head, lens
+from caricato.geometry.box import Box
+from caricato.geometry.view import View
+
+_LEAST_SIDE = 512
+_MARGINS = {"head": 0.13, "square": 0.22, "circle": 0.3}
+
+
+def frame_view(warped: Warped, face: Face, frame: str, size: int | None, cut_out: bool) -> View:
+    """The view of a frame, `size` px on its longer side. Only a scene can lie on its side."""
+    whole = View.whole(warped.photo)
+    if frame == "scene":
+        return whole.scaled(size / max(whole.width, whole.height)) if size else whole
+    rig = warped.heads[face]
+    box = Box.around(rig)
+    neck = rig[head.BODY[:2]] + (rig[head.BODY[-1]] - rig[8]) * 0.3
+    points = np.vstack([rig[head.HEAD], neck, warped.forward(_crown(face))])
+    view = View.around(points, box.quarters, _MARGINS[frame] * box.size)
+    shown, _ = view.window(whole.corners())
+    if frame != "head":
+        view = _squared(shown, view, whole, View.around(rig[head.HEAD], box.quarters))
+    elif not cut_out:
+        view = shown
+    side = max(view.width, view.height)
+    return view.scaled((size or max(side, _LEAST_SIDE)) / side)
+
+
+def _crown(face: Face) -> Points:
+    """The extremes of the hair, and of whatever is worn on it."""
+    size = len(face.maps)
+    view = (2 * affine.grid(size, size) + 1) / size - 1
+    x, y = view[..., 0], view[..., 1]
+    hair = (face.maps[..., 0] < 0.3) & (np.abs(x) < 0.9)
+    hat = (face.maps[..., -1] > 0.8) & (np.abs(x) < 0.5)
+    cells = view[(hair | hat) & (y > -0.96) & (y < 0.3)]
+    if not len(cells):
+        return face.dense[:1]
+    return lens.to_picture(face.view, cells[[*cells.argmin(0), cells[:, 0].argmax()]].astype(float))
+
+
+def _squared(shown: View, wanted: View, whole: View, least: View) -> View:
+    """A square over `wanted`, shrunk and shifted into the photo as far as the head allows."""
+    corners = shown.locate(whole.corners())
+    low, high = corners.min(0), corners.max(0) + 1
+    side = min(max(wanted.width, wanted.height), (high - low).min())
+    side = round(max(side, least.width, least.height))
+    start = shown.locate(wanted.corners()).mean(0) - side / 2
+    start = start.clip(np.minimum(low, high - side), np.maximum(low, high - side))
+    return shown.part(round(start[0]), round(start[1]), side, side)

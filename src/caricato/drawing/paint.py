@@ -1,0 +1,119 @@
+"""Running the painter: once over the whole view, and again on each face too small for that."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from caricato.core import landmarks
+from caricato.core.arrays import Pixels, Points
+from caricato.core.errors import OptionError
+from caricato.drawing.layer import Layer
+from caricato.drawing.warped import Warped
+from caricato.faces.face import Face
+from caricato.geometry import affine, head, masks
+from caricato.geometry.box import Box
+from caricato.geometry.view import View
+from caricato.media.images import flatten
+from caricato.weights.model import Model
+
+PHOTO = "photo"
+"""The style that leaves the warped photo unpainted."""
+
+_STRIDE = 16
+_MOST_PIXELS = 1_200_000  # Of one pass.
+_MOST_ENLARGED = 1.5
+
+
+def noise_of(seed: int) -> np.ndarray:
+    """The painter's four noise values. Seed 0 is the middle of a style."""
+    return np.random.default_rng([seed, 2]).normal(size=4).clip(-1.5, 1.5) * 0.8 * (seed != 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    style: str
+    noise: np.ndarray
+    strength: float = 1
+
+
+class Painter:
+    def __init__(self, model: Model) -> None:
+        self.model, self.details = model, model.details("painter")
+        self.styles: tuple[str, ...] = (*self.details["styles"], PHOTO)
+
+    def check(self, style: str | None) -> None:
+        if style is not None and style not in self.styles:
+            raise OptionError(f"unknown style {style!r}; the styles are {', '.join(self.styles)}")
+
+    def layers(
+        self, warped: Warped, faces: Sequence[Face], view: View, look: Look, ground: float = 0
+    ) -> list[Layer]:
+        """The paint over a view, bottom layer first.
+
+        `ground` fixes the first layer's pixels per photo pixel, which a video must hold steady.
+        """
+        if look.style == PHOTO or not look.strength:
+            return []
+        if not self.details["warped"]:
+            return [self._aligned(warped, face, view, look) for face in faces]
+        heads = [warped.heads[face] for face in faces]
+        scale = ground or self.ground_scale(heads, view)
+        quarters = Box.around(heads[0]).quarters if heads else 0
+        canvas = View.around(view.corners(), quarters).scaled(scale)
+        layers = [self._paint(warped, heads, canvas, view, look)]
+        for points in sorted(heads, key=lambda points: -Box.around(points).size):
+            box = Box.around(points)
+            if self._scale(points) > 1.4 * scale and view.scale > 1.1 * scale:
+                patch = View.around(points[head.HEAD], box.quarters, margin=0.3 * box.size)
+                closer = patch.scaled(min(self._scale(points), 2.5 * view.scale))
+                layer = self._paint(warped, heads, closer, view, look)
+                layers.append(layer.feathered(points[head.HEAD], 0.25 * box.size))
+        return layers
+
+    def ground_scale(self, heads: Sequence[Points], view: View) -> float:
+        """The scale at which the largest face is painted best, within one pass's budget."""
+        area = view.width * view.height / view.scale**2
+        most = min(np.sqrt(_MOST_PIXELS / area), max(_MOST_ENLARGED, 400 / np.sqrt(area)))
+        return float(min([most, *map(self._scale, heads)]))
+
+    def _scale(self, points: Points) -> float:
+        return float(self.details["face"] / Box.around(points).size)
+
+    def _paint(
+        self, warped: Warped, heads: Sequence[Points], canvas: View, view: View, look: Look
+    ) -> Layer:
+        # A rim keeps the network's padding out of the picture.
+        width, height = (
+            -(-(side + 12) // _STRIDE) * _STRIDE for side in (canvas.width, canvas.height)
+        )
+        canvas = canvas.part(-6, -6, width, height)
+        photo = flatten(warped.render(canvas))
+        fitting = [points for points in heads if self._scale(points) < 1.8 * canvas.scale]
+        marks = np.array([canvas.locate(points[landmarks.PUBLIC]) for points in fitting])
+        return Layer.of(canvas, self._run(photo, marks.reshape(-1, 2), look), photo, view.scale)
+
+    def _aligned(self, warped: Warped, face: Face, view: View, look: Look) -> Layer:
+        """As in the paper: the photo goes in unwarped, and the mask alone asks for the shape."""
+        size, points = self.details["size"], warped.heads[face]
+        source, canvas = (
+            View(affine.invert(masks.paper_alignment(marks, size)), size, size)
+            for marks in (face.landmarks, points[landmarks.PUBLIC])
+        )
+        photo = flatten(affine.sample(warped.photo, source.grid(), source.scale, cv2.INTER_CUBIC))
+        painted = self._run(photo, canvas.locate(points[landmarks.PUBLIC]), look)
+        layer = Layer.of(canvas, painted, np.zeros_like(photo), view.scale)
+        return layer.feathered(points[head.HEAD], 0.25 * Box.around(points).size)
+
+    def _run(self, photo: Pixels, marks: Points, look: Look) -> np.ndarray:
+        height, width = photo.shape[:2]
+        return self.model.run(
+            "painter",
+            photos=photo[None],
+            masks=masks.block_mask(marks, width, height, self.details["block"])[None],
+            noise=look.noise[None].astype(np.float32),
+            styles=np.array([self.details["styles"][look.style]["index"]], np.int64),
+        )[0][0]

@@ -1,0 +1,1 @@
+"""Boxes, crops, masks and warps, shared by training and drawing."""

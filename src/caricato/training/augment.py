@@ -1,0 +1,92 @@
+"""Random changes that make a labelled photo stand in for many pictures, drawn ones too."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from caricato.core.arrays import Pixels, Points
+from caricato.geometry import affine, head, traits
+from caricato.geometry.box import Box
+from caricato.geometry.warp import Warp, fit_warp
+
+# The mean and deviation of each trait's amount: wider than artists go, so that they lie within.
+_RANGES = {
+    "forehead_height": (0.1, 0.4),
+    "skull_width": (-0.05, 0.22),
+    "brow_height": (0, 0.35),
+    "brow_size": (0.05, 0.3),
+    "eye_size": (-0.02, 0.38),
+    "eye_spacing": (-0.08, 0.2),
+    "nose_length": (0.15, 0.36),
+    "nose_size": (0.2, 0.33),
+    "philtrum": (0.1, 0.5),
+    "mouth_width": (0.1, 0.3),
+    "mouth_height": (0.15, 0.38),
+    "cheek_width": (0, 0.2),
+    "jaw_width": (0, 0.27),
+    "chin_width": (0, 0.3),
+    "chin_length": (0.25, 0.48),
+    "ear_size": (0.3, 0.35),
+    "head_size": (0.1, 0.1),
+    "body_width": (-0.35, 0.3),
+}
+
+
+def distortion(points: Points, rng: Generator, strength: float = 1) -> Warp:
+    """A random caricature of a face's shape, a little lopsided."""
+    mean, deviation = np.array([_RANGES[name] for name in traits.NAMES]).T
+    amounts = mean + deviation * rng.normal(size=len(mean)).clip(-2.3, 2.3)
+    rig, size = head.rig(points), Box.around(points).size
+    target = traits.push(rig, strength * amounts)
+    for wavelength, height in ((1.5, 0.035), (0.6, 0.012)):
+        waves = np.sin(rig @ rng.normal(size=(2, 3)) * 4 / (wavelength * size) + rng.random(3) * 7)
+        target += waves @ rng.normal(size=(3, 2)) * height * size * strength
+    return fit_warp(rig, target, size, nodes=72, steps=3)
+
+
+def jitter(box: Box, rng: Generator, amount: float) -> Box:
+    """The box as a detector might have placed it."""
+    x, y, scale, aspect, angle = amount * rng.normal(size=5) * (0.045, 0.045, 0.08, 0.045, 0.09)
+    return Box(
+        box.x + x * box.width,
+        box.y + y * box.height,
+        box.width * np.exp(scale + aspect),
+        box.height * np.exp(scale - aspect),
+        box.angle + angle,
+    )
+
+
+def recolour(image: Pixels, rng: Generator, amount: float = 1) -> Pixels:
+    """Another exposure, white balance and saturation, and at times another focus."""
+    saturation = 0 if rng.random() < 0.1 * amount else np.exp(0.35 * amount * rng.normal())
+    mix = saturation * np.eye(3) + (1 - saturation) * np.array([0.3, 0.59, 0.11])
+    gamma = np.exp(amount * (0.28 * rng.normal() + 0.07 * rng.normal(size=3)))
+    contrast = np.exp(0.2 * amount * rng.normal())
+    curve = ((np.linspace(0, 1, 256)[:, None] ** gamma - 0.5) * contrast + 0.5).clip(0, 1)
+    image = cv2.LUT(cv2.transform(image, mix), (255 * curve[None]).round().astype(np.uint8))
+    if rng.random() < 0.15 * amount:
+        image = affine.resize(affine.rescale(image, rng.uniform(0.25, 0.6))[0], *image.shape[1::-1])
+    return image
+
+
+def sketchy(image: Pixels, rng: Generator) -> Pixels:
+    """A rough imitation of pencil, ink, flat colour or bold paint. For training only."""
+    look = rng.integers(4)
+    if look == 0:
+        softened = cv2.GaussianBlur(image, (0, 0), rng.uniform(2, 5))
+        return cv2.addWeighted(image, (gain := rng.uniform(1.7, 3)), softened, 1 - gain, 0)
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(np.float32) + 8
+    width = rng.uniform(0.6, 1.3)
+    ratio = cv2.GaussianBlur(grey, (0, 0), width) / cv2.GaussianBlur(grey, (0, 0), 3 * width)
+    lines = (1 + (ratio - 0.98) * rng.uniform(4, 14)).clip(0, 1)[..., None]
+    if look == 1:
+        base = (grey[..., None] / rng.uniform(50, 200)).clip(0, 1) * rng.uniform(225, 255, 3)
+    elif look == 2:
+        base = 255 * (cv2.medianBlur(image, 5) / np.float32(255)) ** rng.uniform(0.3, 1)
+    else:
+        flat, band = cv2.medianBlur(image, 5).astype(np.float32) + 4, rng.uniform(35, 80)
+        light = flat.mean(2, keepdims=True)
+        base = flat * (np.floor(light / band) + 0.7) * band / light
+    return (base * lines).clip(0, 255).astype(np.uint8)

@@ -1,0 +1,69 @@
+"""CariGAN's equations (Li et al. 2018), and the content losses that the shipped painter adds.
+
+Pictures are batch × channel × height × width, from -1 to 1.
+"""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+
+def fuse(fake: Tensor, real: Tensor, heat: Tensor) -> Tensor:
+    """Equation 4: the fake around the landmarks, and the real caricature elsewhere."""
+    return heat * fake + (1 - heat) * real
+
+
+def critic_loss(real: Tensor, fakes: Tensor) -> Tensor:
+    """Equation 5 negated, from logits.
+
+    `fakes` holds the generated pictures and then the fused ones. With as many of one as of the
+    other, the mean gives each the paper's half; with no fused ones, this is equation 2.
+    """
+    return F.softplus(-real).mean() + F.softplus(fakes).mean()
+
+
+def generator_loss(fakes: Tensor) -> Tensor:
+    """The generator's side of equation 5, in the non-saturating form that pix2pix trains with."""
+    return F.softplus(-fakes).mean()
+
+
+def content_loss(fake: Tensor, real: Tensor, heat: Tensor) -> Tensor:
+    """Equation 6, as a mean over pixels. With a heatmap of ones it is equation 3."""
+    return ((real - fake) * heat).abs().mean()
+
+
+def diversity_loss(f1: Tensor, f2: Tensor, z1: Tensor, z2: Tensor, slope: float = 1) -> Tensor:
+    """Equation 7: features should differ as much as their noises do, times `slope`."""
+
+    def apart(a: Tensor, b: Tensor) -> Tensor:
+        a, b = a.flatten(1).float(), b.flatten(1).float()
+        return (a - b).square().sum(1) / (a.square().sum(1) + b.square().sum(1) + 1e-8)
+
+    return (apart(f1, f2) - slope * apart(z1, z2)).square().mean()
+
+
+def likeness_loss(fake: Tensor, photo: Tensor) -> Tensor:
+    """The cosine distance between two pictures' features, place by place."""
+    return 1 - F.cosine_similarity(fake.float(), photo.float(), dim=1).mean()
+
+
+def shading_loss(fake: Tensor, photo: Tensor) -> Tensor:
+    """How light and dark lie differently, whatever the overall brightness and contrast."""
+
+    def shading(images: Tensor) -> Tensor:
+        grey = F.avg_pool2d(images.mean(1, keepdim=True), 8, 4)
+        deviation, mean = torch.std_mean(grey, (2, 3), keepdim=True)
+        return (grey - mean) / (deviation + 0.15)
+
+    return (shading(fake) - shading(photo)).abs().mean()
+
+
+def colour_loss(fake: Tensor, photo: Tensor, skin: Tensor, counted: Tensor) -> Tensor:
+    """The change of hue everywhere, and of mean colour on the `skin`, in the `counted` pictures."""
+    change = (fake - photo) * counted[:, None, None, None]
+    coarse = F.avg_pool2d(change, 4)
+    hue = (coarse - coarse.mean(1, keepdim=True)).abs().mean()
+    tone = ((change * skin).sum((2, 3)) / (skin.sum((2, 3)) + 10)).abs().mean()
+    return 2 * hue + tone + 0.3 * F.avg_pool2d(coarse, 4).abs().mean()

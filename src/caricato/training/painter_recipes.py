@@ -1,0 +1,82 @@
+"""The painter's recipes: the shipped one, the paper's, and the paper's ablations."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from caricato.training.recipes import Recipe
+
+
+@dataclass(frozen=True)
+class PainterRecipe(Recipe):
+    """The defaults are the paper's, with its gaps filled."""
+
+    warped: bool = False
+    """Warp first and repaint, in named styles; or else let the paper's U-Net do both."""
+    width: int = 64
+    face: int = 140
+    """With `warped`: the size of face that is painted, in pixels."""
+    paired: float = 1.0
+    """With `warped`: the share of photos that show the caricature's own person."""
+    block: int = 11
+    """The side of a landmark's square in the mask."""
+    sigma: float = 10.0
+    """The width of a landmark's Gaussian in the heatmap."""
+    mask_generator: bool = True
+    mask_critic: bool = True
+    fused: float = 1.0
+    """The share of a batch that is also fused. Above 0, the content loss follows the heatmap."""
+    repeated: float = 1.0
+    """The share of a batch that is painted again with other noise, for the diversity loss."""
+    content: float = 100.0
+    diversity: float = 1.0
+    slope: float = 1.0
+    """How far apart the diversity loss wants features, for noises that are 1 apart."""
+    likeness: float = 0.0
+    shading: float = 0.0
+    colour: float = 0.0
+    beta1: float = 0.5
+    beta2: float = 0.9
+    alternate: bool = True
+    """Judge the fakes anew after the discriminator's step, as Algorithm 1 does."""
+    decay: float = 0.0
+    """The last share of the run, over which the learning rate falls."""
+    average: int = 0
+    """About how many steps the exported weights are averaged over."""
+
+
+_PAPER = PainterRecipe(images=600_000, batch=4, rate=2e-4, size=256)
+_MASK_IF = replace(_PAPER, repeated=0.0)
+_MASK_G_D = replace(_MASK_IF, fused=0.0)
+
+PRESETS = {
+    "default": PainterRecipe(
+        images=100_000,
+        batch=6,
+        rate=7e-4,
+        size=160,
+        warped=True,
+        width=32,
+        paired=0.5,
+        block=9,
+        sigma=8.0,
+        fused=0.15,
+        repeated=0.15,
+        content=0.5,
+        diversity=5.0,
+        slope=0.08,
+        likeness=2.0,
+        shading=1.0,
+        colour=2.5,
+        beta1=0.0,
+        beta2=0.99,
+        alternate=False,
+        decay=0.3,
+        average=300,
+    ),
+    "paper": _PAPER,
+    "base-gan": replace(_MASK_G_D, mask_generator=False, mask_critic=False),
+    "mask-g": replace(_MASK_G_D, mask_critic=False),
+    "mask-g-d": _MASK_G_D,
+    "mask-if": _MASK_IF,
+}

@@ -1,0 +1,144 @@
+"""What a painter trains on: weak pairs as the paper crops them, or warped into line."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from caricato.core import landmarks
+from caricato.core.arrays import Affine, Pixels, Points
+from caricato.core.errors import DataError
+from caricato.datasets.pairs import Shown, WeakPairs, usable
+from caricato.datasets.prepared import Item
+from caricato.datasets.styles import GREY_STYLES, NOISE, STYLES, sort_by_style
+from caricato.geometry import affine, head, masks
+from caricato.geometry.box import Box
+from caricato.geometry.warp import fit_warp
+from caricato.training import augment
+from caricato.training.painter_recipes import PainterRecipe
+from caricato.training.task import Sample
+
+_STYLE_SHARES = np.array([0.32, 0.18, 0.13, 0.12, 0.13, 0.12])  # In the order of STYLES.
+# Lids and inner lips are left out: forcing them would borrow the caricature's expression.
+_GUIDES = np.setdiff1d(head.HEAD, [*landmarks.INNER_LIPS, 37, 38, 40, 41, 43, 44, 46, 47])
+
+
+def _cut(shown: Shown, into: Affine, size: int) -> Pixels:
+    where = affine.grid(size, size, affine.invert(into))
+    return affine.sample(shown.image, where, np.hypot(*into[0, :2]), cv2.INTER_CUBIC)
+
+
+def _sample(photo: Pixels, drawn: Shown, into: Affine, recipe: PainterRecipe) -> Sample:
+    size, points = recipe.size, affine.apply(into, drawn.points)
+    seventeen = points[landmarks.PUBLIC]
+    whole = np.ones(drawn.image.shape[:2], np.float32)
+    return {
+        "photo": photo,
+        "real": _cut(drawn, into, size),
+        "inside": cv2.warpAffine(whole, into, (size, size))[None],
+        "mask": masks.block_mask(seventeen, size, size, recipe.block)[None],
+        "heat": masks.heatmap(seventeen, size, size, recipe.sigma)[None],
+        "skin": masks.heatmap(head.cheeks(points), size, size, size / 20)[None],
+        "style": np.zeros((), np.int64),
+        "paired": np.ones((), np.float32),
+    }
+
+
+class AlignedPairs:
+    """The paper's pairs: each picture aligned by its own eyes."""
+
+    def __init__(self, items: list[Item], recipe: PainterRecipe) -> None:
+        self.recipe, self.pairs = recipe, WeakPairs(usable(items, "photo"))
+        self.drawn = [item for item in usable(items, "caricature") if self.pairs.own_photos(item)]
+        if not self.drawn:
+            raise DataError("no person has both a photo and a caricature")
+
+    def __call__(self, rng: Generator) -> Sample:
+        size, item = self.recipe.size, self.drawn[rng.integers(len(self.drawn))]
+        drawn, photo = Shown.of(item, rng.random() < 0.5), self.pairs.any_photo(item, rng)
+        crop = _cut(photo, masks.paper_alignment(photo.seventeen, size), size)
+        sample = _sample(crop, drawn, masks.paper_alignment(drawn.seventeen, size), self.recipe)
+        return sample | {"noise": rng.normal(size=NOISE).astype(np.float32)}
+
+
+class WarpedPairs:
+    """A piece of a caricature, and a photo warped to its shape.
+
+    The caricature takes on the photo's skin tone, so that a discriminator has no cause to pull
+    every face toward the tone that artists paint most.
+    """
+
+    def __init__(self, items: list[Item], recipe: PainterRecipe) -> None:
+        smallest = 0.55 * recipe.face
+        self.recipe, self.pairs = recipe, WeakPairs(usable(items, "photo", smallest))
+        if not (drawn := usable(items, "caricature", smallest)):
+            raise DataError(f"there are no caricatures with a face of {smallest:.0f} px or more")
+        artworks = sort_by_style(drawn)
+        self.styles = [[a for a in artworks if a.style == style] for style in range(len(STYLES))]
+        self.shares = _STYLE_SHARES * [bool(members) for members in self.styles]
+
+    def __call__(self, rng: Generator) -> Sample:
+        members = self.styles[rng.choice(len(STYLES), p=self.shares / self.shares.sum())]
+        artwork = members[rng.integers(len(members))]
+        drawn = Shown.of(artwork.item, rng.random() < 0.5)
+        own = self.pairs.own_photos(artwork.item) if rng.random() < self.recipe.paired else []
+        photo = self.pairs.like_photo(drawn, own, rng)
+        photo = Shown(augment.recolour(photo.image, rng, 0.35), photo.points)
+        drawn = _toned(drawn, STYLES[artwork.style], head.skin_colour(photo.image, photo.points))
+        into = self._framing(drawn, rng)
+        warped = _warped(photo, affine.apply(into, drawn.points), self.recipe.size)
+        return _sample(warped, drawn, into, self.recipe) | {
+            "noise": artwork.manner,
+            "style": np.array(artwork.style, np.int64),
+            "paired": np.array(bool(own), np.float32),
+        }
+
+    def _framing(self, drawn: Shown, rng: Generator) -> Affine:
+        size, box = self.recipe.size, Box.around(drawn.points)
+        # Enlarged art would teach blur.
+        scale = min(self.recipe.face * rng.uniform(0.68, 1.12) / box.size, 1.15)
+        wander = box.size * (0.14 if rng.random() < 0.6 else 0.45)
+        centre = np.array([box.x, box.y - 0.1 * box.height]) + wander * rng.normal(size=2)
+        extent = np.array(drawn.image.shape[1::-1])
+        half = np.minimum(size / scale, extent) / 2
+        into = affine.turning(0.04 * rng.normal()) * scale
+        into[:, 2] = size / 2 - into[:, :2] @ centre.clip(half, extent - half)
+        return into
+
+
+def _warped(photo: Shown, target: Points, size: int) -> Pixels:
+    into = affine.similarity(photo.points, target)
+    source = head.rig(affine.apply(into, photo.points))[_GUIDES]
+    warp = fit_warp(source, head.rig(target)[_GUIDES], Box.around(target).size, nodes=64, steps=3)
+    where = affine.grid(size, size)
+    where = cv2.transform(where + warp.shift_at(where), affine.invert(into))
+    return affine.sample(photo.image, where, np.hypot(*into[0, :2]), cv2.INTER_CUBIC)
+
+
+def _toned(drawn: Shown, style: str, skin: np.ndarray) -> Shown:
+    """Bends each channel's curve, with black and white held, until the cheeks match `skin`."""
+    levels, image = np.linspace(0, 1, 256)[:, None], drawn.image
+    own = head.skin_colour(image, drawn.points)
+    if style in GREY_STYLES:
+        image = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+        black, white = np.percentile(image[::3, ::3, 0], (3, 90)) / 255
+        black, white = (black + 0.1, white - 0.04) if style == "ink" else (black / 2, white + 0.02)
+        levels = ((levels - black) / max(white - black, 0.3)).clip(0, 1)
+        # Paper stands for light skin; darker skin is shaded.
+        own, skin = np.full(3, 150.0), np.full(3, min(skin.mean(), 150))
+    else:
+        richness = min(
+            1.15 * (skin.std() / (skin.mean() + 20)) / (own.std() / (own.mean() + 20) + 1e-3), 1.2
+        )
+        mix = richness * np.eye(3) + (1 - richness) / 3
+        image, own = cv2.transform(image, mix), mix @ own
+
+    def odds(colour: np.ndarray) -> np.ndarray:
+        return colour.clip(10, 240) / (255 - colour.clip(10, 240))
+
+    bend = odds(own) / odds(skin)
+    overall = bend.prod() ** (1 / 3)
+    bend = np.clip(overall, 0.4, 4.5) * (bend / overall).clip(0.85, 1.18)
+    curve = 255 * levels / (levels + bend * (1 - levels))
+    return Shown(cv2.LUT(image, curve[None].round().astype(np.uint8)), drawn.points)

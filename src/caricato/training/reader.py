@@ -1,0 +1,216 @@
+"""Training the reader."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from caricato.core import landmarks, parts
+from caricato.core.arrays import Pixels
+from caricato.core.errors import DataError
+from caricato.datasets.prepared import Item, read_map
+from caricato.geometry import affine, lens
+from caricato.geometry.box import Box
+from caricato.networks.reader import Reader, cell_centres
+from caricato.training import augment
+from caricato.training.losses import IGNORED, cross_entropy, soft_iou, weighted_mean
+from caricato.training.mosaics import scenes
+from caricato.training.recipes import Recipe
+from caricato.training.task import Batch, Graph, Moment, NetworkTask, Sample, Sampler, fine_tuning
+
+
+@dataclass(frozen=True)
+class ReaderRecipe(Recipe):
+    drawn: float = 0.3
+    """The share of samples that are caricatures."""
+    empty: float = 0.05
+    """The share of samples with no face in the middle."""
+    distorted: float = 0.7
+    """The share of photos whose shape is caricatured."""
+    sketchy: float = 0.4
+    """The share of photos that are made to look drawn."""
+
+
+class ReaderSamples:
+    def __init__(self, items: list[Item], recipe: ReaderRecipe) -> None:
+        self.recipe, self.everything, self.scenes = recipe, items, scenes(items)
+        marked = [item for item in items if item.points is not None]
+        photos = [item for item in marked if item.kind == "photo"]
+        rest = 1 - recipe.drawn
+        pools = [
+            ([item for item in items if item.given_parts], 0.8 * rest),
+            ([i for i in photos if not i.given_parts and i.given_points is not None], 0.14 * rest),
+            ([i for i in photos if not i.given_parts and i.given_points is None], 0.06 * rest),
+            ([item for item in marked if item.kind == "caricature"], recipe.drawn),
+        ]
+        self.pools = [pool for pool, share in pools if pool and share]
+        if not self.pools:
+            raise DataError("the reader needs pictures with parts or landmarks")
+        self.shares = np.array([share for pool, share in pools if pool and share])
+
+    def __call__(self, rng: Generator) -> Sample:
+        if rng.random() < self.recipe.empty:
+            return self._empty(rng)
+        pool = self.pools[rng.choice(len(self.pools), p=self.shares / self.shares.sum())]
+        return self._face(pool[rng.integers(len(pool))], rng)
+
+    def _blank(self, view: Pixels) -> Sample:
+        half = (self.recipe.size // 2,) * 2
+        return {
+            "view": view,
+            "ids": np.full(half, IGNORED, np.uint8),
+            "outline": np.full(half, -1, np.float32),
+            "points": np.zeros((landmarks.COUNT, 2), np.float32),
+            "trust": np.zeros(landmarks.COUNT, np.float32),
+            "is_face": np.zeros((), np.float32),
+        }
+
+    def _empty(self, rng: Generator) -> Sample:
+        while True:
+            pool = self.scenes if rng.random() < 0.6 else self.everything
+            item = pool[rng.integers(len(pool))]
+            image = item.pixels()
+            x, y = rng.random(2) * image.shape[1::-1]
+            side = min(image.shape[:2]) * np.exp(rng.uniform(-2.5, -0.4))
+            box = Box(x, y, side, side, 0.3 * rng.normal())
+            if rng.random() < 0.25:  # The score also tells the finder which way is up.
+                box = augment.jitter(item.faces[0].box, rng, 2)
+                box = replace(box, angle=box.angle + rng.integers(1, 4) * np.pi / 2)
+                break
+            if all(box.gap(mark.box) > 0.7 or side < 0.3 * mark.box.size for mark in item.faces):
+                break
+        return self._blank(augment.recolour(lens.look(image, box, self.recipe.size), rng))
+
+    def _face(self, item: Item, rng: Generator) -> Sample:
+        recipe, image, points, box = self.recipe, item.pixels(), item.points, item.faces[0].box
+        is_photo, warp = item.kind == "photo", None
+        if points is not None and rng.random() < recipe.distorted * (1 if is_photo else 0.6):
+            warp = augment.distortion(points, rng, rng.uniform(0.4, 1.1) if is_photo else 0.45)
+            points = warp.forward(points)
+            box = Box.around(points)
+        box = augment.jitter(box, rng, 2.2 if rng.random() < 0.15 else 0.9)
+        rays = lens.rays(box, recipe.size)
+        if warp:
+            rays += warp.shift_at(rays)
+        view = affine.sample(image, rays, lens.magnification(box, recipe.size), fill=lens.FILL)
+        if rng.random() < recipe.sketchy * (1 if is_photo else 0.4):
+            view = augment.sketchy(view, rng)
+        view = augment.recolour(view, rng)
+        inside = affine.sample(np.ones(image.shape[:2], np.uint8), rays, fill=0)
+        view[inside == 0] = lens.FILL
+        sample = self._blank(view) | {"is_face": np.ones((), np.float32)}
+        sample |= self._maps(item, affine.resize(rays, *[recipe.size // 2] * 2))
+        if points is not None:
+            sample["points"] = lens.to_view(box, points).astype(np.float32)
+            sample["trust"] = _trust(item) * (np.abs(sample["points"]).max(1) < 0.98)
+        return _mirror(sample) if rng.random() < 0.5 else sample
+
+    def _maps(self, item: Item, rays: np.ndarray) -> Sample:
+        maps = {}
+        if item.parts:
+            ids = read_map(item.parts)
+            maps["ids"] = affine.sample(ids, rays, interpolation=cv2.INTER_NEAREST, fill=IGNORED)
+        if item.outline:
+            person = read_map(item.outline).astype(np.float32) / 255
+            if item.parts and item.given_parts:
+                person[ids != parts.BACKGROUND] = 1
+            maps["outline"] = affine.sample(person, rays, interpolation=cv2.INTER_NEAREST, fill=-1)
+        return maps
+
+
+def _trust(item: Item) -> np.ndarray:
+    """How much each of the subject's landmarks counts."""
+    origin = item.faces[0].origin
+    trust = np.full(landmarks.COUNT, {"given": 1, "reader": 0.6, "teacher": 0.25}[origin], "f4")
+    if origin == "teacher":
+        trust[landmarks.JAW] /= 2  # Its mesh ends short of the jaw's edge,
+        trust /= 1 if item.kind == "photo" else 5  # and pulls a drawn face toward a human one.
+    trust[landmarks.HAIRLINE] = 0.5 if item.parts else 0
+    return trust
+
+
+def _mirror(sample: Sample) -> Sample:
+    swap = np.arange(256, dtype=np.uint8)
+    swap[: len(parts.MIRRORED)] = parts.MIRRORED
+    return sample | {
+        "view": sample["view"][:, ::-1].copy(),
+        "ids": swap[sample["ids"][:, ::-1]],
+        "outline": sample["outline"][:, ::-1].copy(),
+        "points": sample["points"][landmarks.MIRRORED] * np.array([-1, 1], np.float32),
+        "trust": sample["trust"][landmarks.MIRRORED],
+    }
+
+
+class _Shipped(nn.Module):
+    def __init__(self, network: Reader) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, views: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        reading = self.network(views)
+        logits, outline = reading.maps.split([len(parts.PARTS), 1], 1)
+        maps = torch.cat([logits.softmax(1), outline.sigmoid()], 1).permute(0, 2, 3, 1)
+        return maps, reading.points, reading.score.sigmoid()
+
+
+_DEFAULT = ReaderRecipe(images=80_000, batch=8, rate=8e-4, size=256)
+
+
+class ReaderTask(NetworkTask[ReaderRecipe]):
+    presets: ClassVar = {
+        "default": _DEFAULT,
+        # The first reader has only the teachers' rough landmarks on caricatures.
+        "first": replace(_DEFAULT, images=36_000, batch=6, rate=1.6e-3, drawn=0.05),
+    }
+
+    def __init__(self, recipe: ReaderRecipe) -> None:
+        super().__init__(recipe)
+        self.modules["network"] = self.network = Reader(recipe.size)
+
+    def optimisers(self) -> dict[str, torch.optim.Optimizer]:
+        return {"reader": fine_tuning(self.network, self.recipe.rate)}
+
+    def sampler(self, items: list[Item]) -> Sampler:
+        return ReaderSamples(items, self.recipe)
+
+    def step(self, batch: Batch, moment: Moment) -> dict[str, Tensor]:
+        reading = self.network(batch["view"])
+        logits, outline = reading.maps[:, :-1], reading.maps[:, -1]
+        person, points, trust = batch["outline"], batch["points"], batch["trust"]
+        cells = reading.heat.shape[2]
+        offsets = (points[..., None] - cell_centres(cells, points.device)) * cells / 2
+        across, down = (-0.5 * (offsets / 0.9) ** 2).softmax(3).unbind(2)
+        surprise = -((reading.heat * across[:, :, None]).sum(3) * down).sum(2)
+        missed = F.binary_cross_entropy_with_logits(outline, person.clamp(0), reduction="none")
+        losses = {
+            "parts": cross_entropy(logits, batch["ids"]),
+            "overlap": 1.5 * soft_iou(logits, batch["ids"]),
+            "outline": 0.5 * weighted_mean(missed, person >= 0),
+            "heat": 0.15 * weighted_mean(surprise, trust),
+            "points": 8 * weighted_mean((reading.points - points).norm(dim=2), trust),
+            "score": 0.3 * F.binary_cross_entropy_with_logits(reading.score, batch["is_face"]),
+        }
+        moment.descend({"reader": torch.stack(list(losses.values())).sum()}, moment.warm_cosine())
+        return losses
+
+    def preview(self, batch: Batch) -> list[Pixels]:
+        views, reading = batch["view"][:8].cpu().numpy(), self.network(batch["view"][:8])
+        ids = F.interpolate(reading.maps[:, :-1], scale_factor=2.0, mode="bilinear").argmax(1)
+        marked = views // 2 + parts.PALETTE[ids.cpu().numpy()] // 2
+        for picture, points in zip(marked, reading.points.cpu().numpy(), strict=True):
+            for x, y in (points + 1) * self.recipe.size / 2:
+                cv2.circle(picture, (int(x), int(y)), 1, (255, 255, 255), -1)
+        return [*views, *marked]
+
+    def graph(self) -> Graph:
+        size = self.recipe.size
+        views = torch.randint(256, (2, size, size, 3), dtype=torch.uint8)
+        outputs = ("maps", "points", "score")
+        return Graph(_Shipped(self.network), {"views": views}, outputs, details={"size": size})

@@ -1,0 +1,106 @@
+"""Starting, resuming and reopening training runs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import cv2
+import torch
+
+from caricato.core.errors import OptionError
+from caricato.datasets.prepared import load_prepared
+from caricato.training import checkpoint, recipes
+from caricato.training.checkpoint import Run, load_checkpoint
+from caricato.training.detector import DetectorTask
+from caricato.training.loop import Report, Trainer
+from caricato.training.machine import Machine
+from caricato.training.onnx_file import onnx_weights
+from caricato.training.painter import PainterTask
+from caricato.training.reader import ReaderTask
+from caricato.training.shapes import ShapesTask
+from caricato.training.task import NetworkTask, Task
+from caricato.weights import manifest
+
+TASKS: dict[str, type[Task[Any]]] = {
+    "detector": DetectorTask,
+    "reader": ReaderTask,
+    "shapes": ShapesTask,
+    "painter": PainterTask,
+}
+
+
+def train(
+    network: str,
+    data: Sequence[Path],
+    folder: Path,
+    recipe_name: str = "default",
+    overrides: Mapping[str, str] | None = None,
+    start_from: Path | None = None,
+    machine: Machine | None = None,
+    report: Report = lambda run, progress, losses: None,
+) -> Task[Any]:
+    """Trains a network in `folder`, going on from the checkpoint there if it has one."""
+    machine = machine or Machine()
+    if machine.threads:
+        torch.set_num_threads(machine.threads)
+    cv2.setNumThreads(1)  # Its idle threads would spin beside PyTorch's.
+    recipe = recipes.choose(TASKS[network].presets, recipe_name, overrides or {})
+    prepared = load_prepared(data)
+    torch.manual_seed(recipe.seed)
+    task = TASKS[network](recipe)
+    last = load_checkpoint(folder) if (folder / checkpoint.FILE).exists() else None
+    if last:
+        run, task.notes = last.run, last.run.notes
+        if run.network != network or _recipe(run) != recipe:
+            raise OptionError(f"{folder}: holds a run of another recipe; choose a new folder")
+    else:
+        run = Run(network, Path(recipe_name).stem, asdict(recipe), [])
+        if start_from:
+            _inherit(task, run, start_from)
+        elif recipe.pretrained:
+            task.load_pretrained()
+        task.study(prepared.items)
+        run.notes = task.notes
+    run.credits += [c for c in map(asdict, prepared.credits) if c not in run.credits]
+    if not isinstance(task, NetworkTask):
+        run.images = run.images or len(prepared.items)
+        checkpoint.save_checkpoint(folder, run, task.modules, {})
+        return task
+    trainer = Trainer(task, run, folder, machine)
+    if last:
+        trainer.resume(last)
+    trainer.train(prepared.items, report)
+    return task
+
+
+def reopen(folder: Path) -> tuple[Task[Any], Run]:
+    """A run's task with its latest weights, ready to be applied."""
+    last = load_checkpoint(folder)
+    task = TASKS[last.run.network](_recipe(last.run))
+    task.notes = last.run.notes
+    last.restore(task.modules)
+    task.modules.eval()
+    return task, last.run
+
+
+def _recipe(run: Run) -> recipes.Recipe:
+    return recipes.amend(TASKS[run.network].presets["default"], run.recipe)
+
+
+def _inherit(task: Task[Any], run: Run, folder: Path) -> None:
+    """Takes the weights of an earlier run or of a model, and with them their history and terms."""
+    if not (folder / manifest.FILE).exists():
+        earlier = load_checkpoint(folder)
+        earlier.restore(task.modules)
+        run.started_from, run.credits = earlier.run.history(), earlier.run.credits
+        return
+    entry = manifest.read_manifest(folder).get(run.network)
+    if not entry or not isinstance(task, NetworkTask):
+        raise OptionError(f"{folder}: has no {run.network} network to start from")
+    if task.recipe.pretrained:
+        task.load_pretrained()  # A model holds no discriminator.
+    task.adopt(onnx_weights(entry.read()))
+    run.started_from, run.credits = entry.runs, entry.data

@@ -1,0 +1,1 @@
+"""The manifest, ONNX sessions and the shipped files."""
