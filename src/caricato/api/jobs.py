@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PIL import Image
-
 from caricato.api.artist import Artist
 from caricato.api.batch import Batch, Job, Outcome
 from caricato.api.options import Choice, parse_choice
@@ -46,8 +44,7 @@ class Drawing:
         if self.format and self.format not in self._formats:
             kind = "an animation" if self.animate else "a still picture"
             raise OptionError(f"{kind} is {' or '.join(self._formats)}, not {self.format}")
-        if self.format == "jpg" and self.order.options.background == "transparent":
-            raise OptionError("JPEG cannot be transparent; use png or webp")
+        self.order.options.check_format(self.format)
 
     @property
     def _formats(self) -> tuple[str, ...]:
@@ -119,26 +116,19 @@ class Parting:
 
         makers: dict[Path, Callable[[Parsing], bytes]] = {job.output("", ".png"): Parsing.encode}
         if self.overlay:
-            makers[beside("-overlay.png")] = _overlay
+            makers[beside("-overlay.png")] = Parsing.encode_overlay
         if self.svg:
             makers[beside(".svg")] = lambda parsing: parsing.svg().encode()
         if self.masks:
             makers |= {
-                beside(f"-masks/{name}.png"): partial(_mask, name) for name in parts.PARTS[1:]
+                beside(f"-masks/{name}.png"): partial(Parsing.encode_mask, part=name)
+                for name in parts.PARTS[1:]
             }
         if needed := self.batch.needed(outcome, list(makers)):
             parsing = self.artist.parse(job.source, self.face)
             outcome.faces = [describe(face) for face in parsing.faces]
             for path in needed:
                 self.batch.write(outcome, path, makers[path](parsing))
-
-
-def _overlay(parsing: Parsing) -> bytes:
-    return encode.encode(parsing.overlay(), "png", {"made": "overlay"})
-
-
-def _mask(part: str, parsing: Parsing) -> bytes:
-    return encode.encode(Image.fromarray(parsing.mask(part)).convert("L"), "png", {"made": "mask"})
 
 
 @dataclass(frozen=True)

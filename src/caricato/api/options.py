@@ -75,6 +75,10 @@ class DrawOptions:
         if self.shape is not None and self.like is not None:
             raise OptionError("shape and like both choose the shape; give one")
 
+    def check_format(self, format: str | None) -> None:
+        if format == "jpg" and self.background == "transparent":
+            raise OptionError("JPEG cannot be transparent; use png or webp")
+
     @property
     def amount(self) -> float:
         return float(self.landmarks is None) if self.exaggeration is None else self.exaggeration
@@ -91,6 +95,8 @@ class DrawOptions:
     @property
     def features(self) -> dict[str, float]:
         given = [self.feature] if isinstance(self.feature, str) else self.feature or {}
+        if not isinstance(given, Mapping | Sequence):
+            raise OptionError(f"feature must map names to strengths, not {given!r}")
         strengths = dict(given if isinstance(given, Mapping) else map(_name_and_strength, given))
         for name, strength in strengths.items():
             if name not in FEATURES:

@@ -106,7 +106,7 @@ class Order:
 
     def finish(self, warped: Warped, view: View) -> Finish:
         options, matte = self.options, None
-        if options.background != "keep":
+        if options.background != "keep" and warped.heads:
             matte = Matte.of(warped, next(iter(warped.heads)), view, options.framing != "head")
         return Finish(matte, options.colour, options.framing == "circle")
 

@@ -14,11 +14,13 @@ from PIL import Image, ImageDraw, ImageFont
 from caricato.api.results import Saveable
 from caricato.core import parts
 from caricato.core.arrays import Pixels
+from caricato.faces import parser
 from caricato.faces.face import Face
 from caricato.geometry import lens
 from caricato.geometry.view import View
 from caricato.media.encode import encode
 from caricato.media.images import flatten
+from caricato.weights.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +32,17 @@ class Parsing(Saveable):
     picture: Pixels = field(repr=False)
 
     @classmethod
-    def of(cls, picture: Pixels, faces: Sequence[Face], source: Path | None) -> Parsing:
+    def of(
+        cls, model: Model, picture: Pixels, faces: Sequence[Face], source: Path | None
+    ) -> Parsing:
         ids, whole = np.zeros(picture.shape[:2], np.uint8), View.whole(picture)
         for face in sorted(faces, key=lambda face: face.frame.size):
+            parts_at = (
+                parser.read(model, picture, face) if "parser" in model.entries else face.parts_at
+            )
             window, at = whole.window(lens.reach(face.view))
             for tile, within in window.tiles():
-                known, found = ids[at][within], face.parts_at(tile.grid())
+                known, found = ids[at][within], parts_at(tile.grid())
                 # One face's hair does not cover another's features.
                 wins = (found > 0) & ((found != parts.HAIR) | (known == 0))
                 np.copyto(known, found, where=wins)
@@ -76,6 +83,13 @@ class Parsing(Saveable):
         image = Image.fromarray(self.ids)
         image.putpalette(parts.PALETTE.tobytes())
         return encode(image, "png", {"made": "parts"})
+
+    def encode_overlay(self) -> bytes:
+        return encode(self.overlay(), "png", {"made": "overlay"})
+
+    def encode_mask(self, part: str) -> bytes:
+        """A grey PNG that is white on a part."""
+        return encode(Image.fromarray(self.mask(part)).convert("L"), "png", {"made": "mask"})
 
 
 def _legend(width: int) -> Pixels:

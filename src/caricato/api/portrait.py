@@ -52,7 +52,9 @@ class Portrait:
     def parse(self, face: Choice = "all") -> Parsing:
         """Labels each pixel with the part that it shows."""
         with naming(self._name):
-            return Parsing.of(self.image, choose(self.faces, parse_choice(face)), self.source)
+            return Parsing.of(
+                self.easel.model, self.image, choose(self.faces, parse_choice(face)), self.source
+            )
 
     def fill(self, order: Order) -> Caricature:
         with naming(self._name):
@@ -63,7 +65,7 @@ class Portrait:
                 order.picture(warped, view, order.look),
                 drawn_faces(warped, chosen, view),
             )
-        return Caricature(image, faces, order.settings(), source=self.source)
+        return Caricature(image, faces, order.settings(), view.matrix, source=self.source)
 
     def fill_sheet(self, order: Order, count: int) -> Caricature:
         """`size` is that of the whole sheet."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
-from caricato.core.arrays import Pixels, Points
+from caricato.core.arrays import Affine, Pixels, Points
 from caricato.core.errors import OutputError
 from caricato.faces.face import Face
 from caricato.media import encode
@@ -62,6 +62,8 @@ class Caricature(Saveable):
     faces: tuple[DrawnFace, ...] = field(repr=False)
     settings: dict[str, Any]
     """The options that draw it again. They are recorded in its file."""
+    to_photo: Affine | None = field(default=None, repr=False)
+    """2 × 3: from its pixels to the photo's, before the warp. A sheet has none."""
 
     def encode(self, format: str = "png") -> bytes:
         """The bytes of a png, jpg or webp file."""

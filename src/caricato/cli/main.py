@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from caricato.cli import learning, pictures, tools
+from caricato.cli import learning, pictures, research, tools
 from caricato.cli.shared import complain
 from caricato.core.errors import CaricatoError, OptionError
 
@@ -29,7 +29,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (pictures, tools, learning):
+    for group in (pictures, tools, learning, research):
         group.register(commands)
     return parser
 

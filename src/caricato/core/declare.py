@@ -51,6 +51,6 @@ def check_names(options: Any, given: Mapping[str, Any]) -> None:
 
 
 def check_number(name: str, value: Any, low: float, high: float, whole: bool = False) -> None:
-    if not (isinstance(value, Integral if whole else Real) and low <= float(value) <= high):  # type: ignore[arg-type]
+    if not (isinstance(value, Integral if whole else Real) and low <= value <= high):  # type: ignore[operator]
         span = f"of {low} or more" if high == math.inf else f"from {low} to {high}"
         raise OptionError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}")

@@ -107,8 +107,8 @@ def _pts(path: Path | None) -> Callable[[], Points] | None:
     return (lambda: read_points(path, 68) - 1) if path else None
 
 
-def _seventeen(path: Path | None) -> Callable[[], Points] | None:
-    return partial(read_points, path, 17) if path else None
+def _txt(path: Path | None) -> Callable[[], Points] | None:
+    return partial(read_points, path, 17, 68) if path else None
 
 
 def _split(name: str) -> Split:
@@ -125,7 +125,7 @@ def _by_person(tree: _Tree, entries: Iterator[Entry]) -> Iterator[Entry]:
 
 def _webcaricature(tree: _Tree) -> Iterator[Entry]:
     def entry(path: Path) -> Entry:
-        points = _seventeen(tree.file(f"FacialPoints/{path.parent.name}/{path.stem}.txt"))
+        points = _txt(tree.file(f"FacialPoints/{path.parent.name}/{path.stem}.txt"))
         kind: Kind = "caricature" if path.name[0] in "cC" else "photo"
         return Entry(path, kind, tree.person(path), points=points)
 
@@ -135,7 +135,7 @@ def _webcaricature(tree: _Tree) -> Iterator[Entry]:
 def _people(photos: str, caricatures: str, tree: _Tree) -> Iterator[Entry]:
     def entry(path: Path) -> Entry:
         kind: Kind = "photo" if tree.key(path).startswith(f"{photos}/") else "caricature"
-        points = _seventeen(tree.beside(path, f"{path.stem}.txt"))
+        points = _txt(tree.beside(path, f"{path.stem}.txt"))
         return Entry(path, kind, tree.person(path), points=points)
 
     return _by_person(tree, map(entry, tree.under(photos, caricatures)))
@@ -208,7 +208,7 @@ def _labelled(tree: _Tree) -> Iterator[Entry]:
 def _plain(tree: _Tree) -> Iterator[Entry]:
     for path in tree.pictures:
         points = _pts(tree.beside(path, f"{path.stem}.pts"))
-        yield Entry(path, points=points or _seventeen(tree.beside(path, f"{path.stem}.txt")))
+        yield Entry(path, points=points or _txt(tree.beside(path, f"{path.stem}.txt")))
 
 
 def _research(name: str) -> Credit:

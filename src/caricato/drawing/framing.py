@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from caricato.core.arrays import Points
+from caricato.core.arrays import Pixels, Points
 from caricato.drawing.warped import Warped
 from caricato.faces.face import Face
 from caricato.geometry import affine, head, lens
@@ -15,11 +15,16 @@ _LEAST_SIDE = 512
 _MARGINS = {"head": 0.13, "square": 0.22, "circle": 0.3}
 
 
+def scene_view(photo: Pixels, size: int | None) -> View:
+    whole = View.whole(photo)
+    return whole.scaled(size / max(whole.width, whole.height)) if size else whole
+
+
 def frame_view(warped: Warped, face: Face, frame: str, size: int | None, cut_out: bool) -> View:
     """The view of a frame, `size` px on its longer side. Only a scene can lie on its side."""
     whole = View.whole(warped.photo)
     if frame == "scene":
-        return whole.scaled(size / max(whole.width, whole.height)) if size else whole
+        return scene_view(warped.photo, size)
     rig = warped.heads[face]
     box = Box.around(rig)
     neck = rig[head.BODY[:2]] + (rig[head.BODY[-1]] - rig[8]) * 0.3

@@ -25,7 +25,7 @@ PHOTO = "photo"
 
 _STRIDE = 16
 _MOST_PIXELS = 1_200_000  # Of one pass.
-_MOST_ENLARGED = 1.5
+_ALWAYS_ALLOWED = 400  # A side that holds a whole head, so that a thumbnail looks like its picture.
 
 
 def noise_of(seed: int) -> np.ndarray:
@@ -77,7 +77,7 @@ class Painter:
     def ground_scale(self, heads: Sequence[Points], view: View) -> float:
         """The scale at which the largest face is painted best, within one pass's budget."""
         area = view.width * view.height / view.scale**2
-        most = min(np.sqrt(_MOST_PIXELS / area), max(_MOST_ENLARGED, 400 / np.sqrt(area)))
+        most = min(np.sqrt(_MOST_PIXELS / area), max(view.scale, _ALWAYS_ALLOWED / np.sqrt(area)))
         return float(min([most, *map(self._scale, heads)]))
 
     def _scale(self, points: Points) -> float:
@@ -94,7 +94,7 @@ class Painter:
         photo = flatten(warped.render(canvas))
         fitting = [points for points in heads if self._scale(points) < 1.8 * canvas.scale]
         marks = np.array([canvas.locate(points[landmarks.PUBLIC]) for points in fitting])
-        return Layer.of(canvas, self._run(photo, marks.reshape(-1, 2), look), photo, view.scale)
+        return Layer.of(canvas, self.run(photo, marks.reshape(-1, 2), look), photo, view.scale)
 
     def _aligned(self, warped: Warped, face: Face, view: View, look: Look) -> Layer:
         """As in the paper: the photo goes in unwarped, and the mask alone asks for the shape."""
@@ -104,11 +104,12 @@ class Painter:
             for marks in (face.landmarks, points[landmarks.PUBLIC])
         )
         photo = flatten(affine.sample(warped.photo, source.grid(), source.scale, cv2.INTER_CUBIC))
-        painted = self._run(photo, canvas.locate(points[landmarks.PUBLIC]), look)
+        painted = self.run(photo, canvas.locate(points[landmarks.PUBLIC]), look)
         layer = Layer.of(canvas, painted, np.zeros_like(photo), view.scale)
         return layer.feathered(points[head.HEAD], 0.25 * Box.around(points).size)
 
-    def _run(self, photo: Pixels, marks: Points, look: Look) -> np.ndarray:
+    def run(self, photo: Pixels, marks: Points, look: Look) -> np.ndarray:
+        """The network alone: RGB whose sides 16 divides, to floats from 0 to 255."""
         height, width = photo.shape[:2]
         return self.model.run(
             "painter",

@@ -10,7 +10,7 @@ import numpy as np
 
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Points
-from caricato.geometry import lens
+from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
 
 
@@ -43,21 +43,31 @@ class Face:
 
     def parts_at(self, where: np.ndarray) -> np.ndarray:
         """The class id at each of a float32 grid of positions; background beyond the view."""
-        chances = self._at(where, self.maps[..., : len(parts.PARTS)])
-        ids, best = np.zeros(where.shape[:2], np.uint8), chances[0]
-        for part, chance in enumerate(chances[1:], 1):
-            np.maximum(ids, (chance > best) * np.uint8(part), out=ids)
-            best = np.maximum(best, chance)
-        return ids
+        cells = lens.to_cells(self.view, where, len(self.maps))
+        return likeliest(self.maps[..., : len(parts.PARTS)], cells)
 
     def head_at(self, where: np.ndarray) -> np.ndarray:
         """The chance that each position is on this face or its hair."""
-        return self._at(where, 1 - self.maps[..., :1])[0]
+        return self._at(where, 1 - self.maps[..., 0])
 
     def outline_at(self, where: np.ndarray) -> np.ndarray:
         """The chance that each position is on a person."""
-        return self._at(where, np.maximum(self.maps[..., -1:], 1 - self.maps[..., :1]))[0]
+        return self._at(where, np.maximum(self.maps[..., -1], 1 - self.maps[..., 0]))
 
-    def _at(self, where: np.ndarray, maps: np.ndarray) -> list[np.ndarray]:
-        cells = lens.to_cells(self.view, where, len(maps))
-        return [cv2.remap(layer, cells, None, cv2.INTER_LINEAR) for layer in cv2.split(maps)]  # type: ignore[call-overload]
+    def _at(self, where: np.ndarray, layer: np.ndarray) -> np.ndarray:
+        return affine.sample(layer, lens.to_cells(self.view, where, len(layer)), fill=0)
+
+
+def likeliest(chances: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """The likeliest class of a map (height × width × class) at a float32 grid of its positions."""
+    coarse = chances.argmax(2).astype(np.uint8)
+    ids = affine.sample(coarse, cells, interpolation=cv2.INTER_NEAREST, fill=0)
+    # Only where classes meet do the chances need interpolating, which is a few pixels in ten.
+    border = cv2.morphologyEx(coarse, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    near = np.flatnonzero(affine.sample(border, cells, interpolation=cv2.INTER_NEAREST, fill=0))
+    if len(near):
+        rows = np.resize(cells.reshape(-1, 2).take(near, 0), (-(-len(near) // 512), 512, 2))
+        groups = [chances[..., first : first + 4].copy() for first in range(0, chances.shape[2], 4)]
+        fine = np.dstack([affine.sample(group, rows) for group in groups]).argmax(2)
+        ids.put(near, fine.ravel()[: len(near)])
+    return ids

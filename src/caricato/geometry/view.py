@@ -9,6 +9,7 @@ import numpy as np
 
 from caricato.core.arrays import Affine, Points
 from caricato.geometry import affine
+from caricato.geometry.box import Box
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,14 @@ class View:
         low, high = np.round(level.min(0) - margin), np.round(level.max(0) + margin)
         width, height = (high - low + 1).astype(int).tolist()
         return cls(affine.chain(affine.shifting(*low), turn), width, height)
+
+    @classmethod
+    def square(cls, box: Box, side: int, zoom: float = 1) -> View:
+        """A level square around a whole face, as caricature data sets crop it."""
+        matrix = affine.turning(box.angle) * 1.9 * box.size / (side * zoom)
+        centre = affine.apply(box.matrix, np.array([0, -0.3]))
+        matrix[:, 2] = centre - matrix[:, :2] @ np.full(2, (side - 1) / 2)
+        return cls(matrix, side, side)
 
     @property
     def scale(self) -> float:
@@ -84,3 +93,7 @@ class View:
 
     def grid(self) -> np.ndarray:
         return affine.grid(self.width, self.height, self.matrix)
+
+    def cut(self, image: np.ndarray, fill: float | None = None) -> np.ndarray:
+        """What the view shows of a picture."""
+        return affine.sample(image, self.grid(), self.scale, fill=fill)

@@ -15,8 +15,8 @@ from caricato.media.files import read_text
 _WRAPPING = re.compile(r"version:.*|n_points:.*|[{}]|106")
 
 
-def read_points(path: Path, count: int) -> Points:
-    """`count` finite points. Spaces, tabs, a comma or a semicolon may part x from y."""
+def read_points(path: Path, *counts: int) -> Points:
+    """Finite points, as many as one of `counts`. Spaces, tabs, a comma or a semicolon may part x from y."""
     points = []
     for number, line in enumerate(read_text(path, LandmarkError).splitlines(), 1):
         fields = re.findall(r"[^\s,;]+", line)
@@ -31,7 +31,8 @@ def read_points(path: Path, count: int) -> Points:
         if not np.isfinite([x, y]).all():
             raise LandmarkError(f"{path}: line {number} is not finite")
         points.append((x, y))
-    if len(points) != count:
+    if len(points) not in counts:
+        count = " or ".join(map(str, counts))
         raise LandmarkError(f"{path}: expected {count} landmarks, found {len(points)}")
     return np.array(points)
 

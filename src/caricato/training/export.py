@@ -7,9 +7,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from caricato.core.errors import OptionError
 from caricato.media.files import write_bytes
 from caricato.training.onnx_file import to_onnx, verify
 from caricato.training.runs import reopen
+from caricato.training.task import NetworkTask
 from caricato.weights import manifest
 
 
@@ -19,6 +21,8 @@ def export(run_folder: Path, model_folder: Path, overwrite: bool = False) -> man
     exists = (model_folder / manifest.FILE).exists()
     entries = manifest.read_manifest(model_folder) if exists else {}
     graph = task.graph()
+    if graph is None and isinstance(task, NetworkTask):
+        raise OptionError(f"{run_folder}: a {run.network} is not exported; give it to `synthesize`")
     if graph is None:
         file, content, details = f"{run.network}.json", json.dumps(task.notes).encode(), {}
     else:

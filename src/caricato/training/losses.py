@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from caricato.core import parts
+
 IGNORED = 255
+
+
+def mirrored_ids(ids: np.ndarray) -> np.ndarray:
+    """A label map flipped left to right, with left and right parts swapped."""
+    swap = np.arange(256, dtype=np.uint8)
+    swap[: len(parts.MIRRORED)] = parts.MIRRORED
+    return swap[ids[:, ::-1]]
 
 
 def cross_entropy(logits: Tensor, ids: Tensor) -> Tensor:

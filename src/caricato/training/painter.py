@@ -20,7 +20,7 @@ from caricato.networks.pix2pix import PatchCritic, UNet, Verdict
 from caricato.training import carigan
 from caricato.training.painter_recipes import PRESETS, PainterRecipe
 from caricato.training.painter_samples import AlignedPairs, WarpedPairs
-from caricato.training.task import Batch, Graph, Moment, NetworkTask, Sampler
+from caricato.training.task import Batch, Graph, Moment, NetworkTask, Sampler, total
 
 
 class _Shipped(nn.Module):
@@ -112,7 +112,7 @@ class PainterTask(NetworkTask[PainterRecipe]):
         if recipe.warped:
             losses |= self._faithfulness(fake, photo * inside, of_fakes, batch)
             losses["range"] = 5 * (painted.abs() - 1).relu().mean()
-        generator = {"generator": torch.stack(list(losses.values())).sum()}
+        generator = {"generator": total(losses)}
         moment.descend(generator if recipe.alternate else {"critic": critic} | generator, share)
         self._follow(moment.step)
         return losses | {"critic": critic}

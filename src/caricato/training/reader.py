@@ -20,10 +20,19 @@ from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
 from caricato.networks.reader import Reader, cell_centres
 from caricato.training import augment
-from caricato.training.losses import IGNORED, cross_entropy, soft_iou, weighted_mean
+from caricato.training.losses import IGNORED, cross_entropy, mirrored_ids, soft_iou, weighted_mean
 from caricato.training.mosaics import scenes
 from caricato.training.recipes import Recipe
-from caricato.training.task import Batch, Graph, Moment, NetworkTask, Sample, Sampler, fine_tuning
+from caricato.training.task import (
+    Batch,
+    Graph,
+    Moment,
+    NetworkTask,
+    Sample,
+    Sampler,
+    fine_tuning,
+    total,
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,10 @@ class ReaderSamples:
             ([item for item in items if item.given_parts], 0.8 * rest),
             ([i for i in photos if not i.given_parts and i.given_points is not None], 0.14 * rest),
             ([i for i in photos if not i.given_parts and i.given_points is None], 0.06 * rest),
-            ([item for item in marked if item.kind == "caricature"], recipe.drawn),
+            (
+                [item for item in marked if item.kind == "caricature" and not item.given_parts],
+                recipe.drawn,
+            ),
         ]
         self.pools = [pool for pool, share in pools if pool and share]
         if not self.pools:
@@ -91,8 +103,9 @@ class ReaderSamples:
     def _face(self, item: Item, rng: Generator) -> Sample:
         recipe, image, points, box = self.recipe, item.pixels(), item.points, item.faces[0].box
         is_photo, warp = item.kind == "photo", None
-        if points is not None and rng.random() < recipe.distorted * (1 if is_photo else 0.6):
-            warp = augment.distortion(points, rng, rng.uniform(0.4, 1.1) if is_photo else 0.45)
+        true_to_life = is_photo or item.given_parts
+        if points is not None and rng.random() < recipe.distorted * (1 if true_to_life else 0.6):
+            warp = augment.distortion(points, rng, rng.uniform(0.4, 1.1) if true_to_life else 0.45)
             points = warp.forward(points)
             box = Box.around(points)
         box = augment.jitter(box, rng, 2.2 if rng.random() < 0.15 else 0.9)
@@ -137,11 +150,9 @@ def _trust(item: Item) -> np.ndarray:
 
 
 def _mirror(sample: Sample) -> Sample:
-    swap = np.arange(256, dtype=np.uint8)
-    swap[: len(parts.MIRRORED)] = parts.MIRRORED
     return sample | {
         "view": sample["view"][:, ::-1].copy(),
-        "ids": swap[sample["ids"][:, ::-1]],
+        "ids": mirrored_ids(sample["ids"]),
         "outline": sample["outline"][:, ::-1].copy(),
         "points": sample["points"][landmarks.MIRRORED] * np.array([-1, 1], np.float32),
         "trust": sample["trust"][landmarks.MIRRORED],
@@ -197,7 +208,7 @@ class ReaderTask(NetworkTask[ReaderRecipe]):
             "points": 8 * weighted_mean((reading.points - points).norm(dim=2), trust),
             "score": 0.3 * F.binary_cross_entropy_with_logits(reading.score, batch["is_face"]),
         }
-        moment.descend({"reader": torch.stack(list(losses.values())).sum()}, moment.warm_cosine())
+        moment.descend({"reader": total(losses)}, moment.warm_cosine())
         return losses
 
     def preview(self, batch: Batch) -> list[Pixels]:

@@ -19,9 +19,12 @@ from caricato.training.loop import Report, Trainer
 from caricato.training.machine import Machine
 from caricato.training.onnx_file import onnx_weights
 from caricato.training.painter import PainterTask
+from caricato.training.parser import ParserTask
 from caricato.training.reader import ReaderTask
 from caricato.training.shapes import ShapesTask
+from caricato.training.styler import StylerTask
 from caricato.training.task import NetworkTask, Task
+from caricato.training.warper import WarperTask
 from caricato.weights import manifest
 
 TASKS: dict[str, type[Task[Any]]] = {
@@ -29,6 +32,9 @@ TASKS: dict[str, type[Task[Any]]] = {
     "reader": ReaderTask,
     "shapes": ShapesTask,
     "painter": PainterTask,
+    "warper": WarperTask,
+    "styler": StylerTask,
+    "parser": ParserTask,
 }
 
 

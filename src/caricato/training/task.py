@@ -50,12 +50,21 @@ class Graph:
     """What the manifest tells the code that runs it."""
 
 
-def fine_tuning(network: nn.Module, rate: float) -> torch.optim.Optimizer:
-    """AdamW that moves a network's pretrained trunk more gently than its new layers."""
+def total(losses: dict[str, Tensor]) -> Tensor:
+    return torch.stack(list(losses.values())).sum()
+
+
+def trunk_and_heads(network: nn.Module, trunk: float, heads: float) -> list[dict[str, Any]]:
+    """An optimiser's groups, with one rate for the pretrained trunk and one for the new layers."""
     named = list(network.named_parameters())
-    trunk = [parameter for name, parameter in named if name.startswith("trunk.")]
-    heads = [parameter for name, parameter in named if not name.startswith("trunk.")]
-    groups = [{"params": trunk, "lr": 0.3 * rate}, {"params": heads}]
+    return [
+        {"params": [p for name, p in named if name.startswith("trunk.")], "lr": trunk},
+        {"params": [p for name, p in named if not name.startswith("trunk.")], "lr": heads},
+    ]
+
+
+def fine_tuning(network: nn.Module, rate: float) -> torch.optim.Optimizer:
+    groups = trunk_and_heads(network, 0.3 * rate, rate)
     return torch.optim.AdamW(groups, rate, (0.9, 0.99), fused=True)
 
 

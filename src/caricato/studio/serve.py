@@ -1,0 +1,45 @@
+"""Starting the studio."""
+
+from __future__ import annotations
+
+import socket
+import threading
+import webbrowser
+from collections.abc import Sequence
+from contextlib import suppress
+
+import uvicorn
+
+from caricato.api.artist import Artist
+from caricato.core.errors import OptionError
+from caricato.studio.app import create_app
+
+USUAL_PORT = 8517
+
+
+def serve(artist: Artist, host: str, port: int | None, names: Sequence[str], browse: bool) -> None:
+    listener = _listen(host, port)
+    shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}/"
+    print(f"caricato studio: {address}  (Ctrl-C stops it)", flush=True)
+    if browse:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    # An access log would hold the ids, which are the keys to the photos.
+    config = uvicorn.Config(
+        create_app(artist, [shown, *names]), log_level="warning", access_log=False
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+    except OSError as error:
+        if port is None:
+            return _listen(host, 0)
+        raise OptionError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
+    # Without this, small answers wait 40 ms for an acknowledgement, and dragging stutters.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
