@@ -58,6 +58,8 @@ class WeakPairs:
         for index, photo in enumerate(photos):
             if photo.person:
                 self.by_person[photo.person].append(index)
+        # A small face turns soft when it is enlarged, unlike the photos that people bring.
+        self.softness = np.log(160 / np.array([p.faces[0].box.size for p in photos])).clip(0)
         self.bearings = np.array([_bearing(Shown.of(photo)) for photo in photos])
 
     def own_photos(self, caricature: Item) -> list[int]:
@@ -72,6 +74,7 @@ class WeakPairs:
         choices = np.array(among) if among else rng.integers(len(self.photos), size=_STRANGERS)
         both_ways = np.vstack([self.bearings[choices], self.bearings[choices] * (-1, 1, 1, 1)])
         distance = np.abs(both_ways - _bearing(drawn)).sum(1) + 0.25 * rng.random(len(both_ways))
+        distance += 0.6 * np.tile(self.softness[choices], 2)
         mirror, index = divmod(int(distance.argmin()), len(choices))
         return Shown.of(self.photos[choices[index]], bool(mirror))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -120,4 +120,5 @@ def _item(stored: dict[str, Any], folder: Path) -> Item:
         Mark(Box(*face["box"]), array(face["points"]), face["origin"], face["score"])
         for face in stored["faces"]
     )
-    return Item(**stored | files | {"faces": faces, "given_points": array(stored["given_points"])})
+    item = Item(**stored | files)
+    return replace(item, faces=faces, given_points=array(stored["given_points"]))

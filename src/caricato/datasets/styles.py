@@ -43,8 +43,8 @@ def sort_by_style(items: list[Item]) -> list[Artwork]:
     take("pencil", grey, 2 * r["light"] + r["grain"] + r["paper"], 0.42)
     take("comic", ~grey, np.minimum(r["line"] + 0.15, r["flat"]) + 0.4 * r["line"], 0.15)
     take("watercolour", ~grey, 1.5 * r["light"] + r["paper"] + r["grain"] - r["contrast"], 0.15)
-    take("airbrush", ~grey, -r["grain"] - r["line"], 0.22)
-    take("paint", ~grey, r["contrast"] - r["extremes"] - r["flat"], 0.45)
+    take("airbrush", ~grey, r["contrast"] + r["chroma"] / 2 - 1.5 * r["grain"] - r["line"] / 2, 0.2)
+    take("paint", ~grey, r["contrast"] + r["line"] + r["grain"] / 2 - r["extremes"], 0.36)
 
     artworks = []
     for number in np.unique(style[style >= 0]).tolist():

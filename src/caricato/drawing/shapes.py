@@ -15,11 +15,34 @@ OWN = "own"
 """The shape that is the face's own, with nothing left to chance."""
 
 # How hard the most striking trait is pushed, then the next, and so on to all the rest.
-_RANKS = (1.0, 0.95, 0.85, 0.7, 0.5, 0.3)
-_PUSH = 1.5
-_HABIT = 0.6
+_RANKS = (1.0, 1.0, 0.9, 0.8, 0.65, 0.5, 0.35)
+_STRAIN = 0.075  # Every face is bent about this far, be it striking or plain.
+
+
+def _each(usual: float, **exceptions: float) -> np.ndarray:
+    return np.array([exceptions.get(trait, usual) for trait in traits.MEASURED])
+
+
 # Traits that caricature has long pushed by ethnic group are pushed gently in everyone.
-_GENTLE = {"mouth_height": 0.3, "nose_size": 0.55, "eye_size": 0.55}
+_GENTLE = _each(
+    1, mouth_height=0.3, nose_size=0.6, eye_size=0.6, forehead_height=0.65, philtrum=0.4
+)
+# These stand out together and their pushes overlap.
+_SHARED = _each(1, cheek_width=0.6, jaw_width=0.7, chin_width=0.7, skull_width=0.75)
+# A shrunken feature or a pinched skull looks ill, where a grown one looks funny.
+_SHRINKING = _each(
+    1, eye_size=0.5, nose_size=0.7, mouth_width=0.7, skull_width=0.35, eye_spacing=0.55
+)
+# The reader's measures are shares of the face, so they miss that artists enlarge what they love.
+_FLAIR = _each(
+    0,
+    eye_size=0.16,
+    brow_size=0.08,
+    nose_size=0.14,
+    mouth_width=0.16,
+    mouth_height=0.1,
+    skull_width=0.1,
+)
 
 
 def bearing(points: Points) -> np.ndarray:
@@ -85,18 +108,21 @@ class Shapes:
         """One artist's reading of a face: how far to push each measured trait."""
         odd, rng = self.oddness(points, skin), np.random.default_rng([seed, 1])
         whim = rng.normal(size=(2, len(odd))) * (name is None and seed != 0)
-        gentle = np.array([_GENTLE.get(trait, 1) for trait in traits.MEASURED])
-        striking = np.abs(odd) * (0.3 + self.heed) * gentle * np.exp(0.7 * whim[0])
+        odd = odd + 0.3 * whim[1]
+        striking = np.abs(odd) * self.heed * _GENTLE * np.exp(0.9 * whim[0])
         rank = np.minimum(np.argsort(np.argsort(-striking)), len(_RANKS) - 1)
-        personal = _PUSH * np.take(_RANKS, rank) * np.tanh(1.6 * odd) * self.reach
+        personal = np.take(_RANKS, rank) * np.tanh(2 * odd) * (0.75 * self.reach + 0.1)
+        personal *= _GENTLE * _SHARED * np.where(odd < 0, _SHRINKING, 1)
+        personal *= np.clip(_STRAIN / (traits.strain(points, personal) + 1e-6), 0.8, 2.6)
         if name in self.clusters:
-            return self.clusters[name] * 1.2 + 0.45 * gentle * personal
-        return gentle * (personal + _HABIT * self.habit + 0.3 * whim[1] * self.reach)
+            return 1.8 * self.clusters[name] + 0.35 * personal + _FLAIR
+        return personal + 0.5 * self.habit + _FLAIR
 
     def likening(self, points: Points, example: Points) -> np.ndarray:
         """The push toward a caricature's proportions, but not its pose or expression."""
-        wanted = self.neutral(example) - self.neutral(points)
-        limit = (
-            2.5 * self.reach * [0.4 if name == "mouth_height" else 1 for name in traits.MEASURED]
-        )
-        return wanted.clip(-limit, limit)
+        limit = 2.5 * self.reach * _each(1, mouth_height=0.4)
+        wanted = (self.neutral(example) - self.neutral(points)).clip(-limit, limit)
+        # Traits tug at each other, so a trial push shows what is still missing.
+        trial = traits.push(head.rig(points), np.pad(wanted, (0, len(traits.NAMES) - len(wanted))))
+        missing = wanted - (traits.measure(trial) - traits.measure(points))
+        return (wanted + 0.7 * missing).clip(-1.3 * limit, 1.3 * limit)

@@ -82,4 +82,4 @@ class Finder:
 
 def _agree(proposed: float, face: Face) -> bool:
     """The less sure the detector is, the surer the reader must be."""
-    return face.score > np.interp(proposed, (0.2, 0.4, 0.7), (0.97, 0.8, 0.3))
+    return face.score > float(np.interp(proposed, (0.2, 0.4, 0.7), (0.97, 0.8, 0.3)))

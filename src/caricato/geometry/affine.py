@@ -103,4 +103,4 @@ def sample(
     border = cv2.BORDER_REFLECT if fill is None else cv2.BORDER_CONSTANT
     return cv2.remap(
         image, where, None, interpolation, borderMode=border, borderValue=(fill or 0,) * 4
-    )  # type: ignore[call-overload]
+    )

@@ -53,6 +53,16 @@ def push(rig: Points, amounts: np.ndarray) -> Points:
     return affine.apply(affine.invert(frame), p)
 
 
+def strain(points: Points, amounts: np.ndarray) -> float:
+    """About how far pushing the MEASURED traits bends a face, in face sizes."""
+    p = affine.apply(head.face_frame(points), head.rig(points))
+    fields = _fields(p)
+    moves = np.tensordot(amounts, np.stack([fields[name] for name in MEASURED]), 1)
+    before, after = p[marks.IBUG], (p + moves)[marks.IBUG]
+    left = after - affine.apply(affine.similarity(before, after), before)
+    return float(np.sqrt((left**2).sum(1).mean()))
+
+
 def _fields(p: Points) -> dict[str, Points]:
     x, y = p.T
 

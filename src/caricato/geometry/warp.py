@@ -138,7 +138,7 @@ class _Flow:
             kernel = near.astype(float) * freedom[:, :, None] * freedom[:, None]
             wanted = (goal - here).T[..., None] / left
             pull = np.linalg.solve(kernel + stiffness * np.eye(len(here)), wanted)
-            across, down = (np.hstack(_bell(self.axes[k], here[:, k])) for k in (0, 1))
+            across, down = (np.hstack([*_bell(self.axes[k], here[:, k])]) for k in (0, 1))
             strength = (_WEIGHTS[:, 0] * (pull[..., 0] * freedom)[:, None]).reshape(2, 1, -1)
             step = (down * strength.astype(np.float32)) @ across.T * self.node_freedom
             cells = cv2.transform(self.nodes + moved, self.per_unit)

@@ -43,6 +43,10 @@ def read_image(source: Source) -> Pixels:
     with naming(name_of(source)):
         if isinstance(source, np.ndarray):
             return _from_array(source)
+        if not isinstance(source, str | os.PathLike | bytes | Image.Image):
+            raise ImageError(
+                f"expected a path, bytes, PIL image or array, not {type(source).__name__}"
+            )
         try:
             if isinstance(source, Image.Image):
                 return _decode(source)
@@ -52,7 +56,9 @@ def read_image(source: Source) -> Pixels:
                     raise ImageError("the file is empty")
                 return _decode(Image.open(file, formats=FORMATS))
         except UnidentifiedImageError as error:
-            raise ImageError(f"not a picture in a known format ({', '.join(FORMATS)})") from error
+            raise ImageError(
+                f"not a picture, or one cut off; the formats are {', '.join(FORMATS)}"
+            ) from error
         except Image.DecompressionBombError as error:
             raise LimitError(f"too large; {_TOO_LARGE}") from error
         except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:

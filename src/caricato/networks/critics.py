@@ -58,7 +58,7 @@ class Head(nn.Module):
     def last(self, x: Tensor, masks: Tensor) -> Tensor:
         for number, layer in enumerate(self.layers):
             x = layer(F.leaky_relu(x, 0.2) if number else x)
-        return x + self.mask(F.adaptive_avg_pool2d(masks, x.shape[2:]))
+        return x + self.mask(F.adaptive_avg_pool2d(masks, (x.shape[2], x.shape[3])))
 
     def judge(self, last: Tensor, noise: Tensor, styles: Tensor) -> Tensor:
         """One opinion for all pictures, one for the style, and one for each of its noise values."""

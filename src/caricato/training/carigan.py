@@ -9,6 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+RICHNESS = 1.18
+"""How much more saturated than its photo a painting is meant to be."""
+
 
 def fuse(fake: Tensor, real: Tensor, heat: Tensor) -> Tensor:
     """Equation 4: the fake around the landmarks, and the real caricature elsewhere."""
@@ -49,7 +52,7 @@ def likeness_loss(fake: Tensor, photo: Tensor) -> Tensor:
     return 1 - F.cosine_similarity(fake.float(), photo.float(), dim=1).mean()
 
 
-def shading_loss(fake: Tensor, photo: Tensor) -> Tensor:
+def shading_loss(fake: Tensor, photo: Tensor, weights: Tensor) -> Tensor:
     """How light and dark lie differently, whatever the overall brightness and contrast."""
 
     def shading(images: Tensor) -> Tensor:
@@ -57,13 +60,14 @@ def shading_loss(fake: Tensor, photo: Tensor) -> Tensor:
         deviation, mean = torch.std_mean(grey, (2, 3), keepdim=True)
         return (grey - mean) / (deviation + 0.15)
 
-    return (shading(fake) - shading(photo)).abs().mean()
+    return ((shading(fake) - shading(photo)).abs().mean((1, 2, 3)) * weights).mean()
 
 
 def colour_loss(fake: Tensor, photo: Tensor, skin: Tensor, counted: Tensor) -> Tensor:
     """The change of hue everywhere, and of mean colour on the `skin`, in the `counted` pictures."""
-    change = (fake - photo) * counted[:, None, None, None]
-    coarse = F.avg_pool2d(change, 4)
+    grey = photo.mean(1, keepdim=True)
+    change = (fake - grey.lerp(photo, RICHNESS)) * counted[:, None, None, None]
+    coarse = F.avg_pool2d(change, 8)
     hue = (coarse - coarse.mean(1, keepdim=True)).abs().mean()
     tone = ((change * skin).sum((2, 3)) / (skin.sum((2, 3)) + 10)).abs().mean()
-    return 2 * hue + tone + 0.3 * F.avg_pool2d(coarse, 4).abs().mean()
+    return 1.2 * hue + tone + 0.25 * F.avg_pool2d(coarse, 2).abs().mean()

@@ -57,7 +57,7 @@ def _compact(model: onnx.ModelProto) -> onnx.ModelProto:
     del graph.node[:], graph.value_info[:]
     graph.node.extend(nodes)
     for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
-        del part.metadata_props[:]
+        del part.metadata_props[:]  # type: ignore[attr-defined]
     return model
 
 

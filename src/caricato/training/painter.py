@@ -133,7 +133,7 @@ class PainterTask(NetworkTask[PainterRecipe]):
         shown, wanted = verdict.content[: len(fake)], self.critic.trunk(photo)[-1]
         return {
             "likeness": recipe.likeness * carigan.likeness_loss(shown, wanted),
-            "shading": recipe.shading * carigan.shading_loss(fake, photo),
+            "shading": recipe.shading * carigan.shading_loss(fake, photo, 0.4 + 0.6 * colourful),
             "colour": recipe.colour * carigan.colour_loss(fake, photo, batch["skin"], colourful),
         }
 

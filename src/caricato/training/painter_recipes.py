@@ -51,9 +51,9 @@ _MASK_G_D = replace(_MASK_IF, fused=0.0)
 
 PRESETS = {
     "default": PainterRecipe(
-        images=100_000,
+        images=90_000,
         batch=6,
-        rate=7e-4,
+        rate=9e-4,
         size=160,
         warped=True,
         width=32,
@@ -62,12 +62,12 @@ PRESETS = {
         sigma=8.0,
         fused=0.15,
         repeated=0.15,
-        content=0.5,
+        content=0.3,
         diversity=5.0,
         slope=0.08,
-        likeness=2.0,
-        shading=1.0,
-        colour=2.5,
+        likeness=1.0,
+        shading=0.45,
+        colour=2.0,
         beta1=0.0,
         beta2=0.99,
         alternate=False,

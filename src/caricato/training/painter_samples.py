@@ -11,13 +11,14 @@ from caricato.core.arrays import Affine, Pixels, Points
 from caricato.core.errors import DataError
 from caricato.datasets.pairs import Shown, WeakPairs, usable
 from caricato.datasets.prepared import Item
-from caricato.datasets.styles import GREY_STYLES, NOISE, STYLES, sort_by_style
+from caricato.datasets.styles import NOISE, STYLES, sort_by_style
 from caricato.geometry import affine, head, masks
 from caricato.geometry.box import Box
 from caricato.geometry.warp import fit_warp
 from caricato.training import augment
 from caricato.training.painter_recipes import PainterRecipe
 from caricato.training.task import Sample
+from caricato.training.toning import toned
 
 _STYLE_SHARES = np.array([0.32, 0.18, 0.13, 0.12, 0.13, 0.12])  # In the order of STYLES.
 # Lids and inner lips are left out: forcing them would borrow the caricature's expression.
@@ -85,7 +86,7 @@ class WarpedPairs:
         own = self.pairs.own_photos(artwork.item) if rng.random() < self.recipe.paired else []
         photo = self.pairs.like_photo(drawn, own, rng)
         photo = Shown(augment.recolour(photo.image, rng, 0.35), photo.points)
-        drawn = _toned(drawn, STYLES[artwork.style], head.skin_colour(photo.image, photo.points))
+        drawn = toned(drawn, STYLES[artwork.style], head.skin_colour(photo.image, photo.points))
         into = self._framing(drawn, rng)
         warped = _warped(photo, affine.apply(into, drawn.points), self.recipe.size)
         return _sample(warped, drawn, into, self.recipe) | {
@@ -114,31 +115,3 @@ def _warped(photo: Shown, target: Points, size: int) -> Pixels:
     where = affine.grid(size, size)
     where = cv2.transform(where + warp.shift_at(where), affine.invert(into))
     return affine.sample(photo.image, where, np.hypot(*into[0, :2]), cv2.INTER_CUBIC)
-
-
-def _toned(drawn: Shown, style: str, skin: np.ndarray) -> Shown:
-    """Bends each channel's curve, with black and white held, until the cheeks match `skin`."""
-    levels, image = np.linspace(0, 1, 256)[:, None], drawn.image
-    own = head.skin_colour(image, drawn.points)
-    if style in GREY_STYLES:
-        image = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-        black, white = np.percentile(image[::3, ::3, 0], (3, 90)) / 255
-        black, white = (black + 0.1, white - 0.04) if style == "ink" else (black / 2, white + 0.02)
-        levels = ((levels - black) / max(white - black, 0.3)).clip(0, 1)
-        # Paper stands for light skin; darker skin is shaded.
-        own, skin = np.full(3, 150.0), np.full(3, min(skin.mean(), 150))
-    else:
-        richness = min(
-            1.15 * (skin.std() / (skin.mean() + 20)) / (own.std() / (own.mean() + 20) + 1e-3), 1.2
-        )
-        mix = richness * np.eye(3) + (1 - richness) / 3
-        image, own = cv2.transform(image, mix), mix @ own
-
-    def odds(colour: np.ndarray) -> np.ndarray:
-        return colour.clip(10, 240) / (255 - colour.clip(10, 240))
-
-    bend = odds(own) / odds(skin)
-    overall = bend.prod() ** (1 / 3)
-    bend = np.clip(overall, 0.4, 4.5) * (bend / overall).clip(0.85, 1.18)
-    curve = 255 * levels / (levels + bend * (1 - levels))
-    return Shown(cv2.LUT(image, curve[None].round().astype(np.uint8)), drawn.points)

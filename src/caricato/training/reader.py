@@ -37,13 +37,13 @@ from caricato.training.task import (
 
 @dataclass(frozen=True)
 class ReaderRecipe(Recipe):
-    drawn: float = 0.3
+    drawn: float = 0.2
     """The share of samples that are caricatures."""
-    empty: float = 0.05
+    empty: float = 0.06
     """The share of samples with no face in the middle."""
     distorted: float = 0.7
     """The share of photos whose shape is caricatured."""
-    sketchy: float = 0.4
+    sketchy: float = 0.3
     """The share of photos that are made to look drawn."""
 
 
@@ -171,14 +171,14 @@ class _Shipped(nn.Module):
         return maps, reading.points, reading.score.sigmoid()
 
 
-_DEFAULT = ReaderRecipe(images=80_000, batch=8, rate=8e-4, size=256)
+_DEFAULT = ReaderRecipe(images=60_000, batch=8, rate=1.3e-3, size=256)
 
 
 class ReaderTask(NetworkTask[ReaderRecipe]):
     presets: ClassVar = {
         "default": _DEFAULT,
         # The first reader has only the teachers' rough landmarks on caricatures.
-        "first": replace(_DEFAULT, images=36_000, batch=6, rate=1.6e-3, drawn=0.05),
+        "first": replace(_DEFAULT, images=36_000, batch=6, rate=1.6e-3, drawn=0.05, sketchy=0.4),
     }
 
     def __init__(self, recipe: ReaderRecipe) -> None:

@@ -18,7 +18,7 @@ from caricato.training.recipes import Recipe
 from caricato.training.task import Task
 
 # Each cluster grows from one of these, so that its name means the same after every training.
-CLUSTER_SEEDS = {
+CLUSTER_SEEDS: dict[str, dict[str, float]] = {
     "long": {"cheek_width": -1, "skull_width": -1, "nose_length": 1, "jaw_width": -1},
     "wide": {"cheek_width": 1, "skull_width": 1, "jaw_width": 1, "nose_length": -1},
     "pear": {"jaw_width": 1.5, "chin_width": 1.5, "skull_width": -1, "forehead_height": -1},

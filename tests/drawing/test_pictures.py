@@ -1,0 +1,109 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+import caricato
+from caricato.geometry import head
+from caricato.geometry.view import View
+
+COLOUR_STYLES = ["paint", "comic", "airbrush", "watercolour"]
+
+
+def distance(a, b):
+    return np.abs(a.astype(float) - b).mean()
+
+
+def test_the_same_seed_gives_the_same_picture_by_any_route(astronaut, portrait):
+    for options in ({"seed": 5}, {"seed": 5, "frame": "head"}):
+        first = portrait.draw(**options).image
+        assert np.array_equal(first, caricato.Artist(threads=1).draw(astronaut, **options).image)
+    assert distance(portrait.draw(seed=5).image, portrait.draw(seed=6).image) > 1
+
+
+def test_styles_differ_and_the_grey_ones_are_grey(portrait):
+    styles = caricato.Artist().styles
+    drawn = {style: portrait.draw(style=style, frame="head").image for style in styles}
+    assert all(distance(a, b) > 4 for a, b in itertools.combinations(drawn.values(), 2))
+    assert {style for style in styles if np.ptp(drawn[style], axis=2).max() <= 1} == {
+        "ink",
+        "pencil",
+    }
+
+
+def test_noise_alone_changes_the_paint(portrait):
+    a, b = (portrait.draw(shape="own", frame="head", seed=seed).image for seed in (1, 2))
+    assert distance(a, b) > 1
+
+
+@pytest.mark.parametrize("style", COLOUR_STYLES)
+@pytest.mark.parametrize("exposure", [0.5, 1])
+def test_skin_keeps_its_tone(portrait, face, style, exposure):
+    photo = (portrait.image * exposure).astype(np.uint8)
+    drawn = caricato.draw(photo, style=style, exaggeration=0).image
+    assert (
+        np.abs(head.skin_colour(drawn, face.dense) - head.skin_colour(photo, face.dense)).max() < 20
+    )
+
+
+def test_style_strength_blends_paint_with_the_warp(portrait):
+    none, half, full = (portrait.draw(style_strength=x).image for x in (0, 0.5, 1))
+    assert np.array_equal(none, portrait.draw(style="photo").image)
+    assert distance(half, none / 2 + full / 2) < 1
+
+
+def test_in_a_group_only_the_chosen_faces_surroundings_change(group):
+    everyone, first = (caricato.draw(group, style="photo", face=face) for face in ("all", 1))
+    assert len(everyone.faces) == 3 and everyone.image.shape == group.shape
+    assert np.array_equal(everyone.image[620:], group[620:])
+    assert np.array_equal(first.image[:, 560:], group[:, 560:])
+    for face in everyone.faces:
+        left, top, right, bottom = map(int, face.box)
+        assert distance(everyone.image[top:bottom, left:right], group[top:bottom, left:right]) > 5
+
+
+def test_tiles_leave_no_seams(portrait, monkeypatch):
+    whole = portrait.draw(size=900).image
+    monkeypatch.setattr(View.tiles, "__defaults__", (200,))
+    assert np.abs(portrait.draw(size=900).image.astype(int) - whole).max() <= 3
+
+
+@pytest.mark.parametrize("frame", ["scene", "head", "square", "circle"])
+@pytest.mark.parametrize("size", [16, 333, 1500])
+def test_size_is_the_longer_side(portrait, frame, size):
+    height, width = portrait.draw(frame=frame, size=size).image.shape[:2]
+    assert max(height, width) == size
+    assert height == width or frame == "head"
+
+
+def test_a_sticker_has_the_head_and_hair_but_not_the_shoulders(portrait):
+    sticker = portrait.draw(background="transparent", exaggeration=0)
+    inward = cv2.invertAffineTransform(sticker.to_photo)
+
+    def alpha(x, y):
+        column, row = (inward @ (x, y, 1)).astype(int)
+        return sticker.image[row, column, 3]
+
+    assert alpha(225, 125) == alpha(225, 45) == alpha(222, 182) == 255
+    assert alpha(295, 170) == alpha(160, 190) == 0
+    assert not sticker.image[0].any() and not sticker.image[-1].any()
+
+
+def test_a_plain_background_and_a_circle(portrait):
+    square = portrait.draw(frame="square", background="#ffd54f", size=200).image
+    assert square.shape == (200, 200, 3) and square[3, 3].tolist() == [255, 213, 79]
+    alpha = portrait.draw(frame="circle", size=200).image[..., 3]
+    assert alpha.mean() / 255 == pytest.approx(np.pi / 4, abs=0.01)
+
+
+def test_a_photos_transparency_is_kept(portrait):
+    photo = np.dstack([portrait.image, np.full((512, 512), 255, np.uint8)])
+    photo[450:, :, 3] = 0
+    assert np.array_equal(caricato.draw(photo).image[..., 3], photo[..., 3])
+
+
+def test_a_sideways_photo_gives_the_upright_head(portrait):
+    upright = portrait.draw(frame="square", size=128).image
+    sideways = caricato.draw(np.rot90(portrait.image), frame="square", size=128).image
+    assert distance(upright, sideways) < 0.5 * distance(upright, np.rot90(sideways))

@@ -1,0 +1,235 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import save_file
+
+import caricato
+from caricato.core.errors import ModelError, OptionError, TrainingError
+from caricato.datasets.prepared import load_prepared, read_map
+from caricato.training import onnx_file, recipes
+from caricato.training.checkpoint import FILE, load_checkpoint
+from caricato.training.detector import DetectorTask
+from caricato.training.machine import Machine
+from caricato.training.painter import PainterTask
+from caricato.training.painter_recipes import PRESETS
+from caricato.training.runs import reopen, train
+from caricato.training.task import Graph
+from caricato.weights.manifest import SHIPPED, read_manifest
+
+TINY = {"images": "4", "batch": "2", "size": "64", "pretrained": "false"}
+
+
+def flags(**more):
+    return [word for key, value in (TINY | more).items() for word in ("--set", f"{key}={value}")]
+
+
+@pytest.mark.parametrize(
+    ("network", "recipe", "more"),
+    [
+        ("detector", "default", {}),
+        ("reader", "first", {}),
+        ("painter", "default", {"width": 8, "face": 60}),
+        ("painter", "paper", {"width": 4}),
+        ("parser", "default", {}),
+        ("shapes", "default", {}),
+    ],
+)
+def test_each_network_trains_exports_and_runs(
+    run, prepared, portrait, tmp_path, network, recipe, more
+):
+    folder, model = tmp_path / "run", tmp_path / "model"
+    assert run("train", network, prepared, "-o", folder, "--recipe", recipe, *flags(**more))[0] == 0
+    assert run("export", folder, "-o", model)[0] == 0
+    entry = read_manifest(model)[network]
+    assert entry.runs[0]["recipe"] == recipe and entry.terms == "as the training data allows"
+    assert b"site-packages" not in entry.read()
+    assert run("export", folder, "-o", model)[0] == 1
+
+    easel = caricato.Artist(model).easel
+    own = caricato.Portrait(portrait.image, portrait.faces, None, easel)
+    if network == "detector":
+        cells = easel.model.run("detector", pictures=portrait.image[None, :320, :96].copy())[0]
+        assert cells.shape == (1, 6, 40, 12) and (cells[0, 3:5] > 0).all()
+    elif network == "reader":
+        dense = easel.finder.reader.read(portrait.image, portrait.faces[0].frame).dense
+        assert np.abs(dense - (225, 130)).max() < 150
+    elif network == "parser":
+        assert not np.array_equal(own.parse().ids, portrait.parse().ids)
+    else:
+        assert not np.array_equal(own.draw().image, portrait.draw().image)
+
+
+@pytest.mark.parametrize("recipe", ["base-gan", "mask-g", "mask-g-d", "mask-if", "paper"])
+def test_each_ablation_uses_only_its_own_parts(prepared, tmp_path, recipe):
+    heard = {}
+    settings = TINY | {"width": "4"}
+    task = train(
+        "painter",
+        [prepared],
+        tmp_path,
+        recipe,
+        settings,
+        report=lambda *told: heard.update(told[2]),
+    )
+    assert ("diversity" in heard) == (recipe == "paper")
+    mask_weights = [
+        task.generator.down[0][0].weight.grad[:, 3],
+        task.critic.body[0][0].weight.grad[:, 3],
+    ]
+    uses = [bool(gradient.any()) for gradient in mask_weights]
+    assert uses == [recipe != "base-gan", recipe not in ("base-gan", "mask-g")]
+
+
+def test_the_papers_generator_is_pix2pixs_eight_level_u_net():
+    with torch.device("meta"):
+        generator = PainterTask(PRESETS["paper"]).generator
+    assert len(generator.down) == 8
+    assert sum(parameter.numel() for parameter in generator.parameters()) == pytest.approx(
+        54.4e6, rel=0.01
+    )
+
+
+@pytest.mark.parametrize(
+    ("network", "task"), [("painter", PainterTask), ("detector", DetectorTask)]
+)
+def test_a_killed_run_resumes_to_the_same_weights(prepared, tmp_path, monkeypatch, network, task):
+    settings = (
+        TINY | {"images": "8"} | ({"width": "8", "face": "60"} if network == "painter" else {})
+    )
+
+    def go(name):
+        train(
+            network,
+            [prepared],
+            tmp_path / name,
+            "default",
+            settings,
+            machine=Machine(save_seconds=0),
+        )
+        return load_checkpoint(tmp_path / name).tensors
+
+    def dying(self, batch, moment):
+        losses = step(self, batch, moment)
+        if moment.step == 2:
+            raise KeyboardInterrupt
+        return losses
+
+    whole, step = go("whole"), task.step
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(task, "step", dying)
+        go("broken")
+    assert load_checkpoint(tmp_path / "broken").run.step == 2
+    resumed = go("broken")
+    assert whole.keys() == resumed.keys()
+    assert [key for key in whole if not torch.equal(whole[key], resumed[key])] == []
+
+
+def test_a_loss_that_is_not_finite_stops_the_run_at_the_last_good_checkpoint(
+    prepared, tmp_path, monkeypatch
+):
+    def spoiled(self, batch, moment):
+        return step(
+            self, batch | {"peaks": batch["peaks"] * (np.nan if moment.step else 1)}, moment
+        )
+
+    step = DetectorTask.step
+    monkeypatch.setattr(DetectorTask, "step", spoiled)
+    with pytest.raises(TrainingError, match="not finite at step 2"):
+        train("detector", [prepared], tmp_path, "default", TINY, machine=Machine(save_seconds=0))
+    last = load_checkpoint(tmp_path)
+    assert last.run.step == 1 and all(tensor.isfinite().all() for tensor in last.tensors.values())
+    with pytest.raises(OptionError, match="another recipe"):
+        train("detector", [prepared], tmp_path, "default", TINY | {"seed": "1"})
+
+
+def test_two_processes_keep_their_weights_in_step(prepared, tmp_path):
+    script = tmp_path / "two.py"
+    script.write_text(
+        f"""
+import os, torch
+from pathlib import Path
+from caricato.training.runs import Machine, train
+here, machine = Path(__file__).parent, Machine(devices=2, threads=1)
+settings = {TINY | {"images": "8"}!r}
+task = train("detector", [Path({str(prepared)!r})], here, "default", settings, machine=machine)
+state = [task.network.head.weight.detach(), task.network.trunk.bn1.running_mean]
+torch.save(state, here / os.environ.get("LOCAL_RANK", "0"))
+torch.distributed.barrier()
+"""
+    )
+    subprocess.run([sys.executable, script], check=True, timeout=300)
+    (weights, seen), (other_weights, other_seen) = (torch.load(tmp_path / rank) for rank in "01")
+    assert torch.equal(weights, other_weights) and not torch.equal(seen, other_seen)
+    assert load_checkpoint(tmp_path).run.step == 2
+
+
+def test_fine_tuning_starts_from_the_shipped_file_and_keeps_its_terms(run, prepared, tmp_path):
+    words = ("train", "painter", prepared, "-o", tmp_path, "--from", "shipped")
+    assert run(*words, *flags(rate=0.0, face=60))[0] == 0
+    task, story = reopen(tmp_path)
+    shipped = onnx_file.onnx_weights(read_manifest(SHIPPED)["painter"].read())
+    assert torch.equal(task.generator.colour.weight, shipped["network.colour.weight"].float())
+    assert any(credit["commercial"] is False for credit in story.credits)
+
+
+def test_export_fails_if_onnx_and_pytorch_disagree():
+    class Tiny(torch.nn.Linear):
+        def forward(self, x):
+            return super().forward(x)
+
+    graph = Graph(Tiny(3, 2), {"x": torch.ones(2, 3)}, ("y",))
+    content = onnx_file.to_onnx(graph)
+    onnx_file.verify(graph, content)
+    graph.module.bias.data += 0.1
+    with pytest.raises(TrainingError, match="disagree on 'y'"):
+        onnx_file.verify(graph, content)
+
+
+def test_a_pickle_or_a_newer_checkpoint_is_refused(tmp_path):
+    torch.save({"weights": torch.ones(1)}, tmp_path / FILE)
+    with pytest.raises(ModelError, match="damaged"):
+        load_checkpoint(tmp_path)
+    save_file({}, tmp_path / FILE, {"caricato": json.dumps({"format": 99})})
+    with pytest.raises(ModelError, match="upgrade caricato"):
+        load_checkpoint(tmp_path)
+
+
+def test_a_recipe_file_amends_a_preset(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_bytes(
+        b'\xef\xbb\xbfformat = 1\r\n\r\nbase = "paper"\r\nwidth\t= 16\r\ncontent = 50\r\n'
+    )
+    recipe = recipes.choose(PRESETS, str(path), {"batch": "2"})
+    assert (recipe.width, recipe.content, recipe.batch, recipe.warped) == (16, 50.0, 2, False)
+    for overrides, cause in [({"wdth": "1"}, "unknown setting"), ({"width": "wide"}, "type int")]:
+        with pytest.raises(OptionError, match=cause):
+            recipes.choose(PRESETS, "paper", overrides)
+
+
+def test_synthesis_moves_image_labels_and_landmarks_together(run, prepared, tmp_path):
+    shape, texture = tmp_path / "warper", tmp_path / "styler"
+    assert run("train", "warper", prepared, "-o", shape, *flags(rate=0.01))[0] == 0
+    assert run("train", "styler", prepared, "-o", texture, *flags(styles=2, width=4))[0] == 0
+    assert run("export", shape, "-o", tmp_path / "model")[0] == 2
+    made = {}
+    for name, words in {
+        "none": [],
+        "shape": ["--shape", shape],
+        "both": ["--shape", shape, "--texture", texture],
+        "painted": ["--texture", "painter"],
+    }.items():
+        assert run("synthesize", prepared, "-o", tmp_path / name, *words)[0] == 0
+        assert (tmp_path / name / "preview.jpg").exists()
+        made[name] = item = load_prepared([tmp_path / name]).items[0]
+        eye = np.argwhere(read_map(item.parts) == 4).mean(0)[::-1]
+        assert np.linalg.norm(eye - item.points[36:42].mean(0)) < 4
+    assert np.abs(made["shape"].points - made["none"].points).max() > 4
+    seen = caricato.read(made["shape"].image).faces[0].dense
+    assert np.abs(seen - made["shape"].points)[27:68].mean() < 4
+    assert np.array_equal(made["both"].points, made["shape"].points)
+    for plain, textured in (("shape", "both"), ("none", "painted")):
+        assert np.abs(made[plain].pixels().astype(int) - made[textured].pixels()).mean() > 2
