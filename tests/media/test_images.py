@@ -27,7 +27,7 @@ def test_every_format_reads_whatever_the_name(small, format, tmp_path):
     assert error(read_image(path), small) < 5
 
 
-# What a camera stores for each orientation tag, so that the viewer's turn gives the upright picture.
+# How a camera stores an upright picture under each orientation tag.
 STORED = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 4: "FLIP_TOP_BOTTOM", 5: "TRANSPOSE"}
 STORED |= {6: "ROTATE_90", 7: "TRANSVERSE", 8: "ROTATE_270"}
 

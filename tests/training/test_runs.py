@@ -36,6 +36,7 @@ def flags(**more):
         ("painter", "paper", {"width": 4}),
         ("parser", "default", {}),
         ("shapes", "default", {}),
+        ("enlarger", "default", {"width": 4}),
     ],
 )
 def test_each_network_trains_exports_and_runs(
@@ -60,7 +61,7 @@ def test_each_network_trains_exports_and_runs(
     elif network == "parser":
         assert not np.array_equal(own.parse().ids, portrait.parse().ids)
     else:
-        assert not np.array_equal(own.draw().image, portrait.draw().image)
+        assert not np.array_equal(own.draw(frame="head").image, portrait.draw(frame="head").image)
 
 
 @pytest.mark.parametrize("recipe", ["base-gan", "mask-g", "mask-g-d", "mask-if", "paper"])

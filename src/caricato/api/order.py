@@ -88,7 +88,7 @@ class Order:
         return exaggerate.amounts(reading, options.amount, options.features)
 
     def warp(self, photo: Pixels, faces: Sequence[Face], changes: Mapping[Face, Change]) -> Warped:
-        """A close frame takes no heed of the neighbours, so it is the same however they were read."""
+        """A close frame takes no heed of neighbours, so it need not wait for them to be read."""
         return Warped.of(
             photo, faces if self.options.framing == "scene" else list(changes), changes
         )

@@ -17,7 +17,7 @@ from caricato.training.machine import Machine
 if TYPE_CHECKING:
     from caricato.training.checkpoint import Run
 
-NETWORKS = ("detector", "reader", "shapes", "painter", "warper", "styler", "parser")
+NETWORKS = ("detector", "reader", "shapes", "painter", "enlarger", "warper", "styler", "parser")
 _REPORT_SECONDS = 10
 
 

@@ -24,7 +24,7 @@ class _Version(argparse.Action):
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="caricato",
-        description="Turn a photo into a caricature, and read drawn faces into parts and landmarks.",
+        description="Turn photos into caricatures, and read drawn faces into parts and landmarks.",
         epilog="Exit status: 0 all done, 1 some input failed, 2 wrong usage.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")

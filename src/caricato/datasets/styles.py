@@ -27,7 +27,7 @@ class Artwork:
 
 
 def sort_by_style(items: list[Item]) -> list[Artwork]:
-    """Each caricature with its style. The rules rank a collection, so they suit any of some size."""
+    """Each caricature that fits a style. The rules rank the collection against itself."""
     raw = np.array([_measure(item) for item in items])
     ranks = (raw.argsort(0).argsort(0) + 0.5) / len(raw)
     m = dict(zip(_MEASURES, raw.T, strict=True))

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from caricato.core.arrays import Pixels
-from caricato.drawing.layer import Layer, grey_of
+from caricato.drawing.layer import Layer
 from caricato.drawing.matte import Matte
 from caricato.drawing.warped import Warped
 from caricato.geometry import affine
@@ -34,9 +34,7 @@ def compose(
     clear = bare or finish.circle or (warped.photo.shape[2] == 4 and finish.colour is None)
     result = np.empty((view.height, view.width, 4 if clear else 3), np.uint8)
     for tile, at in view.tiles():
-        photo = warped.render(tile)
-        colours = _painted(flatten(photo), tile, layers, strength) if layers else photo[..., :3]
-        alpha = photo[..., 3] / np.float32(255) if photo.shape[2] == 4 else None
+        colours, alpha = _painted(warped, tile, layers, strength)
         if finish.matte:
             alpha = finish.matte.alpha(tile) * (1 if alpha is None else alpha)
         else:
@@ -53,11 +51,23 @@ def compose(
     return result
 
 
-def _painted(photo: Pixels, view: View, layers: Sequence[Layer], strength: float) -> Pixels:
-    canvas, grey = photo.copy(), grey_of(photo)
+def _painted(
+    warped: Warped, view: View, layers: Sequence[Layer], strength: float
+) -> tuple[Pixels, np.ndarray | None]:
+    """RGB, and the photo's own alpha from 0 to 1 if it has any."""
+    opaque = warped.photo.shape[2] == 3
+    hidden = opaque and strength == 1 and layers and layers[0].cover is None
+    photo = np.zeros((view.height, view.width, 3), np.uint8) if hidden else warped.render(view)
+    alpha = None if opaque else photo[..., 3] / np.float32(255)
+    if not layers:
+        return photo[..., :3], alpha
+    photo = flatten(photo)
+    canvas = photo.copy()
     for layer in layers:
-        layer.lay_on(canvas, view, grey)
-    return canvas if strength == 1 else cv2.addWeighted(canvas, strength, photo, 1 - strength, 0)
+        layer.lay_on(canvas, view)
+    return (
+        cv2.addWeighted(canvas, strength, photo, 1 - strength, 0) if strength < 1 else canvas
+    ), alpha
 
 
 def _over(colours: Pixels, ground: tuple[int, ...], alpha: np.ndarray) -> Pixels:

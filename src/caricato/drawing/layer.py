@@ -1,9 +1,4 @@
-"""Paint made at the painter's own scale, and laid on at any other.
-
-Around each pixel the paint is fitted as `base + slope × grey photo`, as in a guided filter. Both
-terms enlarge smoothly, and the full-size photo then puts the fine edges back, but only where the
-painter kept them.
-"""
+"""Paint made at the painter's own scale, and laid on at any other."""
 
 from __future__ import annotations
 
@@ -15,67 +10,62 @@ import numpy as np
 from caricato.core.arrays import Pixels, Points
 from caricato.geometry import affine
 from caricato.geometry.view import View
+from caricato.weights.model import Model
 
-_FLAT = 9.0**2  # Below this variance a photo shows only pores and noise.
-
-
-def grey_of(image: Pixels) -> np.ndarray:
-    return cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(np.float32)
+_DOUBLE_PAST = 1.3  # The most that plain interpolation may enlarge.
+_MOST_DOUBLED = 4_000_000  # Pixels; past this, a line is thin enough to interpolate.
+_STRIP, _RIM = 150_000, 8
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
     view: View
-    terms: np.ndarray
-    """float32, height × width × 4: the base's RGB, and the slope."""
+    paint: Pixels
     cover: np.ndarray | None = None
     """How much of each pixel the layer covers, from 0 to 1; None for all."""
 
-    @classmethod
-    def of(cls, view: View, painted: np.ndarray, photo: Pixels, scale: float) -> Layer:
-        """From a painted view and its photo, to be laid on at `scale` pixels per photo pixel."""
-        guide = grey_of(photo)
-        if scale < 0.8 * view.scale:
+    def fitted(self, model: Model, scale: float) -> Layer:
+        """The layer brought near `scale` pixels per photo pixel, by the enlarger if it is small."""
+        view, paint = self.view, self.paint
+        while scale > _DOUBLE_PAST * view.scale and view.width * view.height <= _MOST_DOUBLED:
+            view, paint = view.scaled(2), _doubled(model, paint)
+        if scale < 0.7 * view.scale:
             view = view.scaled(scale / view.scale)
-            painted, guide = (affine.resize(x, view.width, view.height) for x in (painted, guide))
-
-        def mean(values: np.ndarray) -> np.ndarray:
-            return cv2.blur(values, (3, 3))
-
-        light = cv2.cvtColor(painted, cv2.COLOR_RGB2GRAY)
-        middle = mean(guide)
-        together = mean(light * guide) - mean(light) * middle
-        slope = mean((together / (mean(guide * guide) - middle * middle + _FLAT)).clip(0, 1.2))
-        slope *= np.clip(scale / view.scale - 1, 0, 1)
-        explained = slope * guide
-        return cls(view, cv2.merge([*(plane - explained for plane in cv2.split(painted)), slope]))
+            paint = cv2.resize(paint, (view.width, view.height), interpolation=cv2.INTER_AREA)
+        return Layer(view, paint)
 
     def feathered(self, points: Points, width: float) -> Layer:
         """The layer over the hull of some picture points, fading out over `width` beyond it."""
-        outside = np.ones(self.terms.shape[:2], np.uint8)
+        outside = np.ones(self.paint.shape[:2], np.uint8)
         cv2.fillConvexPoly(outside, cv2.convexHull(self.view.locate(points).astype(np.int32)), (0,))
-        rim = np.pad(np.ones(np.maximum(np.array(outside.shape) - 2, 0), np.uint8), 1)
+        rim = np.zeros_like(outside)
+        rim[1:-1, 1:-1] = 1
         fade = max(width * self.view.scale, 1)
         cover = np.minimum(1 - _distance(outside) / fade, 2 * _distance(rim) / fade).clip(0, 1)
         return replace(self, cover=cover * cover * (3 - 2 * cover))
 
-    def lay_on(self, canvas: Pixels, view: View, grey: np.ndarray) -> None:
-        """Paints over an RGB `canvas`, which shows `view`, whose photo is `grey`."""
+    def lay_on(self, canvas: Pixels, view: View) -> None:
+        """Paints over an RGB `canvas`, which shows `view`."""
         if not view.meets(self.view.corners()):
             return
         part, at = view.window(self.view.corners())
         matrix, size = part.into(self.view), (part.width, part.height)
-        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        terms = cv2.warpAffine(self.terms, matrix, size, None, flags, cv2.BORDER_REPLICATE)
-        *planes, slope = cv2.split(terms)
-        detail = slope * grey[at]
-        paint = cv2.merge([cv2.add(plane, detail, dtype=cv2.CV_8U) for plane in planes])
+        paint = affine.transform(self.paint, matrix, size, cv2.INTER_CUBIC)
         if self.cover is not None:
-            cover = cv2.warpAffine(
-                self.cover, matrix, size, None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            )
+            cover = affine.transform(self.cover, matrix, size)
             paint = cv2.blendLinear(paint, canvas[at], cover, 1 - cover)
         canvas[at] = paint
+
+
+def _doubled(model: Model, paint: Pixels) -> Pixels:
+    """In strips, so that memory stays small."""
+    rows = max(_STRIP // paint.shape[1], 8 * _RIM)
+    strips = []
+    for top in range(0, len(paint), rows):
+        above = min(top, _RIM)
+        strip = model.run("enlarger", pictures=paint[None, top - above : top + rows + _RIM])[0][0]
+        strips.append(strip[2 * above : 2 * (above + rows)])
+    return np.vstack(strips)
 
 
 def _distance(mask: np.ndarray) -> np.ndarray:

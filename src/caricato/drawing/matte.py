@@ -41,11 +41,8 @@ class Matte:
 
     def alpha(self, view: View) -> np.ndarray:
         """From 0 to 1, with an edge about two pixels wide at any size."""
-        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
         size = (view.width, view.height)
-        level = cv2.warpAffine(
-            self.level, view.into(self.view), size, None, flags, cv2.BORDER_REPLICATE
-        )
+        level = affine.transform(self.level, view.into(self.view), size, cv2.INTER_CUBIC)
         steepness = max(2.5 * view.scale / self.view.scale, 2.5)
         # The edge is drawn a little inward, clear of the old background's fringe.
         return ((level - 0.62) * steepness + 0.5).clip(0, 1)

@@ -24,6 +24,7 @@ PHOTO = "photo"
 """The style that leaves the warped photo unpainted."""
 
 _STRIDE = 16
+_FINEST = 1.6
 _MOST_PIXELS = 1_200_000  # Of one pass.
 _ALWAYS_ALLOWED = 400  # A side that holds a whole head, so that a thumbnail looks like its picture.
 
@@ -66,11 +67,10 @@ class Painter:
         canvas = View.around(view.corners(), quarters).scaled(scale)
         layers = [self._paint(warped, heads, canvas, view, look)]
         for points in sorted(heads, key=lambda points: -Box.around(points).size):
-            box = Box.around(points)
-            if self._scale(points) > 1.4 * scale and view.scale > 1.1 * scale:
+            box, own = Box.around(points), min(self._scale(points, view), 2.5 * view.scale)
+            if own > 1.4 * scale:
                 patch = View.around(points[head.HEAD], box.quarters, margin=0.3 * box.size)
-                closer = patch.scaled(min(self._scale(points), 2.5 * view.scale))
-                layer = self._paint(warped, heads, closer, view, look)
+                layer = self._paint(warped, heads, patch.scaled(own), view, look)
                 layers.append(layer.feathered(points[head.HEAD], 0.25 * box.size))
         return layers
 
@@ -78,10 +78,12 @@ class Painter:
         """The scale at which the largest face is painted best, within one pass's budget."""
         area = view.width * view.height / view.scale**2
         most = min(np.sqrt(_MOST_PIXELS / area), max(view.scale, _ALWAYS_ALLOWED / np.sqrt(area)))
-        return float(min([most, *map(self._scale, heads)]))
+        return float(min([most, *(self._scale(points, view) for points in heads)]))
 
-    def _scale(self, points: Points) -> float:
-        return float(self.details["face"] / Box.around(points).size)
+    def _scale(self, points: Points, view: View) -> float:
+        """A face is painted at the size it was trained at; for a large picture, somewhat larger."""
+        trained = self.details["face"] / Box.around(points).size
+        return float(trained * np.clip(view.scale / trained / 2, 1, _FINEST))
 
     def _paint(
         self, warped: Warped, heads: Sequence[Points], canvas: View, view: View, look: Look
@@ -92,9 +94,11 @@ class Painter:
         )
         canvas = canvas.part(-6, -6, width, height)
         photo = flatten(warped.render(canvas))
-        fitting = [points for points in heads if self._scale(points) < 1.8 * canvas.scale]
+        sized = self.details["face"] / canvas.scale / 1.8
+        fitting = [points for points in heads if Box.around(points).size > sized]
         marks = np.array([canvas.locate(points[landmarks.PUBLIC]) for points in fitting])
-        return Layer.of(canvas, self.run(photo, marks.reshape(-1, 2), look), photo, view.scale)
+        painted = self.run(photo, marks.reshape(-1, 2), look)
+        return Layer(canvas, painted).fitted(self.model, view.scale)
 
     def _aligned(self, warped: Warped, face: Face, view: View, look: Look) -> Layer:
         """As in the paper: the photo goes in unwarped, and the mask alone asks for the shape."""
@@ -105,11 +109,11 @@ class Painter:
         )
         photo = flatten(affine.sample(warped.photo, source.grid(), source.scale, cv2.INTER_CUBIC))
         painted = self.run(photo, canvas.locate(points[landmarks.PUBLIC]), look)
-        layer = Layer.of(canvas, painted, np.zeros_like(photo), view.scale)
+        layer = Layer(canvas, painted).fitted(self.model, view.scale)
         return layer.feathered(points[head.HEAD], 0.25 * Box.around(points).size)
 
-    def run(self, photo: Pixels, marks: Points, look: Look) -> np.ndarray:
-        """The network alone: RGB whose sides 16 divides, to floats from 0 to 255."""
+    def run(self, photo: Pixels, marks: Points, look: Look) -> Pixels:
+        """The network alone, on RGB whose sides 16 divides."""
         height, width = photo.shape[:2]
         return self.model.run(
             "painter",

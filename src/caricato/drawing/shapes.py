@@ -16,6 +16,7 @@ OWN = "own"
 
 # How hard the most striking trait is pushed, then the next, and so on to all the rest.
 _RANKS = (1.0, 1.0, 0.9, 0.8, 0.65, 0.5, 0.35)
+_FURTHEST = 2.4  # In deviations of real caricatures.
 _STRAIN = 0.075  # Every face is bent about this far, be it striking or plain.
 
 
@@ -23,24 +24,42 @@ def _each(usual: float, **exceptions: float) -> np.ndarray:
     return np.array([exceptions.get(trait, usual) for trait in traits.MEASURED])
 
 
-# Traits that caricature has long pushed by ethnic group are pushed gently in everyone.
-_GENTLE = _each(
-    1, mouth_height=0.3, nose_size=0.6, eye_size=0.6, forehead_height=0.65, philtrum=0.4
+# Caricature has long pushed noses and lips by ethnic group, so what a face has of these is pushed
+# only gently, and no other trait's push may add to it.
+_GUARDED = _each(0, nose_size=1, mouth_height=1)
+_WEIGHT = _each(
+    1,
+    nose_size=0.35,
+    mouth_height=0.1,
+    eye_size=0.6,
+    eye_spacing=0.65,
+    forehead_height=0.65,
+    philtrum=0.4,
 )
 # These stand out together and their pushes overlap.
-_SHARED = _each(1, cheek_width=0.6, jaw_width=0.7, chin_width=0.7, skull_width=0.75)
+_SHARED = _each(
+    1, cheek_width=0.55, jaw_width=0.65, chin_width=0.7, skull_width=0.7, chin_length=0.8
+)
 # A shrunken feature or a pinched skull looks ill, where a grown one looks funny.
 _SHRINKING = _each(
-    1, eye_size=0.5, nose_size=0.7, mouth_width=0.7, skull_width=0.35, eye_spacing=0.55
+    1,
+    forehead_height=0.3,  # A low hairline is most often a fringe.
+    skull_width=0.35,
+    eye_size=0.5,
+    eye_spacing=0.6,
+    nose_length=0.65,
+    nose_size=0.7,
+    mouth_width=0.7,
+    jaw_width=0.75,
 )
 # The reader's measures are shares of the face, so they miss that artists enlarge what they love.
 _FLAIR = _each(
     0,
     eye_size=0.16,
     brow_size=0.08,
-    nose_size=0.14,
+    nose_size=0.08,
     mouth_width=0.16,
-    mouth_height=0.1,
+    mouth_height=0.02,
     skull_width=0.1,
 )
 
@@ -109,20 +128,26 @@ class Shapes:
         odd, rng = self.oddness(points, skin), np.random.default_rng([seed, 1])
         whim = rng.normal(size=(2, len(odd))) * (name is None and seed != 0)
         odd = odd + 0.3 * whim[1]
-        striking = np.abs(odd) * self.heed * _GENTLE * np.exp(0.9 * whim[0])
+        striking = np.abs(odd) * self.heed * _WEIGHT * np.exp(0.9 * whim[0])
         rank = np.minimum(np.argsort(np.argsort(-striking)), len(_RANKS) - 1)
         personal = np.take(_RANKS, rank) * np.tanh(2 * odd) * (0.75 * self.reach + 0.1)
-        personal *= _GENTLE * _SHARED * np.where(odd < 0, _SHRINKING, 1)
+        personal *= _WEIGHT * _SHARED * np.where(odd < 0, _SHRINKING, 1)
         personal *= np.clip(_STRAIN / (traits.strain(points, personal) + 1e-6), 0.8, 2.6)
+        most = _FURTHEST * self.reach
+        personal = most * np.tanh(personal / most)
         if name in self.clusters:
             return 1.8 * self.clusters[name] + 0.35 * personal + _FLAIR
-        return personal + 0.5 * self.habit + _FLAIR
+        wanted = personal + 0.5 * self.habit + _FLAIR
+        return wanted + _GUARDED * _missing(points, wanted)
 
     def likening(self, points: Points, example: Points) -> np.ndarray:
         """The push toward a caricature's proportions, but not its pose or expression."""
         limit = 2.5 * self.reach * _each(1, mouth_height=0.4)
         wanted = (self.neutral(example) - self.neutral(points)).clip(-limit, limit)
-        # Traits tug at each other, so a trial push shows what is still missing.
-        trial = traits.push(head.rig(points), np.pad(wanted, (0, len(traits.NAMES) - len(wanted))))
-        missing = wanted - (traits.measure(trial) - traits.measure(points))
-        return (wanted + 0.7 * missing).clip(-1.3 * limit, 1.3 * limit)
+        return (wanted + 0.7 * _missing(points, wanted)).clip(-1.3 * limit, 1.3 * limit)
+
+
+def _missing(points: Points, wanted: np.ndarray) -> np.ndarray:
+    """How far a push falls short of what it asks, since traits tug at each other."""
+    trial = traits.push(head.rig(points), np.pad(wanted, (0, len(traits.NAMES) - len(wanted))))
+    return wanted - (traits.measure(trial) - traits.measure(points))

@@ -81,6 +81,14 @@ def rescale(image: np.ndarray, scale: float) -> tuple[np.ndarray, Affine]:
     return resize(image, new_width, new_height), scaling(new_width / width, new_height / height)
 
 
+def transform(
+    image: np.ndarray, matrix: Affine, size: tuple[int, int], interpolation: int = cv2.INTER_LINEAR
+) -> np.ndarray:
+    """A picture of `size` whose pixels `matrix` maps into `image`, whose rim repeats beyond it."""
+    flags = interpolation | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(image, matrix, size, None, flags, cv2.BORDER_REPLICATE)
+
+
 def sample(
     image: np.ndarray,
     where: np.ndarray,

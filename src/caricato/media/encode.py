@@ -1,4 +1,4 @@
-"""Encoding pictures. A file holds its pixels and our own note, and nothing from the photo's file."""
+"""Encoding pictures. A file holds pixels and our own note, and nothing from the photo's file."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ _WRAPPING = re.compile(r"version:.*|n_points:.*|[{}]|106")
 
 
 def read_points(path: Path, *counts: int) -> Points:
-    """Finite points, as many as one of `counts`. Spaces, tabs, a comma or a semicolon may part x from y."""
+    """As many finite points as one of `counts`. Blanks, a comma or a semicolon part x from y."""
     points = []
     for number, line in enumerate(read_text(path, LandmarkError).splitlines(), 1):
         fields = re.findall(r"[^\s,;]+", line)

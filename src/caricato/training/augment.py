@@ -71,6 +71,24 @@ def recolour(image: Pixels, rng: Generator, amount: float = 1) -> Pixels:
     return image
 
 
+def obstacle(size: int, face: float, rng: Generator) -> tuple[np.ndarray, Pixels]:
+    """Something before the face in the middle of a square picture, like goggles, a hand or glare.
+
+    Gives how much of each pixel it covers, and its colours.
+    """
+    cover = np.zeros((size, size), np.uint8)
+    for _ in range(rng.integers(1, 3)):
+        centre = size / 2 + face * rng.uniform(-0.4, 0.4, 2) * (0.7, 1)
+        axes = face * rng.uniform((0.3, 0.15), (1, 0.4))
+        shape = (centre.tolist(), axes.tolist(), 25 * rng.normal())
+        cv2.ellipse(cover, shape, (255,), -1 if rng.random() < 0.7 else max(1, round(face / 16)))
+    colours = 255 * rng.random((5, 5, 1)) ** 2 * rng.uniform(0.3, 1, 3) + 20 * rng.normal(
+        size=(5, 5, 3)
+    )
+    opacity = np.float32(min(rng.uniform(0.4, 1.5), 1) / 255)
+    return cover * opacity, cv2.resize(colours.clip(0, 255).astype(np.uint8), (size, size))
+
+
 def sketchy(image: Pixels, rng: Generator) -> Pixels:
     """A rough imitation of pencil, ink, flat colour or bold paint. For training only."""
     look = rng.integers(4)

@@ -70,6 +70,9 @@ class Mosaics:
         scale = rng.uniform(0.4, 1.5) if is_decoy else size / box.size
         view = _view(centre, scale, tilt, side)
         patch = self._cut(image, view, side, scale, rng)
+        if size > 24 and rng.random() < 0.2:
+            hidden, colours = augment.obstacle(side, size, rng)
+            patch = cv2.blendLinear(colours, patch, hidden, 1 - hidden)
         cut_out = item.outline and not is_decoy and rng.random() < 0.6
         cover = (
             read_map(item.outline) if item.outline and cut_out else np.full_like(image[..., 0], 255)

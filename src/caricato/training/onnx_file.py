@@ -74,7 +74,9 @@ def verify(graph: Graph, content: bytes) -> None:
         given = session.run(None, {name: x.contiguous().numpy() for name, x in inputs.items()})
         outputs = wanted if isinstance(wanted, tuple) else (wanted,)
         for name, a, b in zip(graph.outputs, outputs, given, strict=True):
-            gap = np.abs(a.numpy() - b).max() / max(a.abs().max().item(), 1)
+            # Whole numbers may be rounded either way.
+            slack = 0 if a.is_floating_point() else 1
+            gap = (np.abs(a.float().numpy() - b).max() - slack) / max(a.abs().max().item(), 1)
             if not gap <= TOLERANCE:
                 raise TrainingError(f"ONNX and PyTorch disagree on {name!r} by {gap:.2g}")
 

@@ -30,7 +30,7 @@ class _Shipped(nn.Module):
 
     def forward(self, photos: Tensor, masks: Tensor, noise: Tensor, styles: Tensor) -> Tensor:
         painted = self.network(signed(photos), masks[:, None] * float(self.masked), noise, styles)
-        return (painted.permute(0, 2, 3, 1) * 127.5 + 127.5).clamp(0, 255)
+        return to_pixels(painted)
 
 
 class PainterTask(NetworkTask[PainterRecipe]):

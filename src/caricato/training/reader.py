@@ -18,6 +18,7 @@ from caricato.core.errors import DataError
 from caricato.datasets.prepared import Item, read_map
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
+from caricato.geometry.view import View
 from caricato.networks.reader import Reader, cell_centres
 from caricato.training import augment
 from caricato.training.losses import IGNORED, cross_entropy, mirrored_ids, soft_iou, weighted_mean
@@ -45,6 +46,8 @@ class ReaderRecipe(Recipe):
     """The share of photos whose shape is caricatured."""
     sketchy: float = 0.3
     """The share of photos that are made to look drawn."""
+    hidden: float = 0.08
+    """The share of faces that are partly covered."""
 
 
 class ReaderSamples:
@@ -85,20 +88,44 @@ class ReaderSamples:
         }
 
     def _empty(self, rng: Generator) -> Sample:
-        while True:
-            pool = self.scenes if rng.random() < 0.6 else self.everything
+        for _ in range(50):
+            pool = self.scenes if rng.random() < 0.75 else self.everything
             item = pool[rng.integers(len(pool))]
             image = item.pixels()
-            x, y = rng.random(2) * image.shape[1::-1]
-            side = min(image.shape[:2]) * np.exp(rng.uniform(-2.5, -0.4))
-            box = Box(x, y, side, side, 0.3 * rng.normal())
-            if rng.random() < 0.25:  # The score also tells the finder which way is up.
+            if rng.random() < 0.08:  # The score also tells the finder which way is up.
                 box = augment.jitter(item.faces[0].box, rng, 2)
                 box = replace(box, angle=box.angle + rng.integers(1, 4) * np.pi / 2)
                 break
-            if all(box.gap(mark.box) > 0.7 or side < 0.3 * mark.box.size for mark in item.faces):
+            x, y = rng.uniform(0.1, 0.9, 2) * image.shape[1::-1]
+            side = min(image.shape[:2]) * np.exp(rng.uniform(-2.3, -0.3))
+            box = Box(x, y, side, side, 0.3 * rng.normal() + np.pi * (rng.random() < 0.3))
+            clear = all(box.gap(m.box) > 0.7 or m.box.size < 0.25 * side for m in item.faces)
+            # A flat patch is too easy to learn from.
+            if clear and View.square(box, 12, zoom=1.9).cut(image).std() > rng.uniform(0, 70):
                 break
-        return self._blank(augment.recolour(lens.look(image, box, self.recipe.size), rng))
+        else:  # Nothing but faces, it seems.
+            image = np.full_like(image, rng.integers(256))
+        if rng.random() < 0.6:  # Most faces come closely cropped, which must not give them away.
+            reach = box.size * rng.uniform(0.7, 1.5, (2, 2)) * [[-1], [1]]
+            _, at = View.whole(image).window(reach + np.array([box.x, box.y]))
+            image, box = image[at], replace(box, x=box.x - at[1].start, y=box.y - at[0].start)
+        return self._blank(self._view(image, box, lens.rays(box, self.recipe.size), 0.7, rng)[0])
+
+    def _view(
+        self, image: Pixels, box: Box, rays: np.ndarray, plainness: float, rng: Generator
+    ) -> tuple[Pixels, np.ndarray]:
+        """The view, varied, and where it is covered. The plainer it is, the likelier a sketch."""
+        recipe = self.recipe
+        view = affine.sample(image, rays, lens.magnification(box, recipe.size), fill=lens.FILL)
+        if rng.random() < recipe.sketchy * plainness:
+            view = augment.sketchy(view, rng)
+        cover = np.zeros(view.shape[:2], np.float32)
+        if rng.random() < recipe.hidden:
+            cover, colours = augment.obstacle(recipe.size, 0.6 * recipe.size, rng)
+            view = cv2.blendLinear(colours, view, cover, 1 - cover)
+        view = augment.recolour(view, rng)
+        view[affine.sample(np.ones(image.shape[:2], np.uint8), rays, fill=0) == 0] = lens.FILL
+        return view, cover > 0.7
 
     def _face(self, item: Item, rng: Generator) -> Sample:
         recipe, image, points, box = self.recipe, item.pixels(), item.points, item.faces[0].box
@@ -112,14 +139,10 @@ class ReaderSamples:
         rays = lens.rays(box, recipe.size)
         if warp:
             rays += warp.shift_at(rays)
-        view = affine.sample(image, rays, lens.magnification(box, recipe.size), fill=lens.FILL)
-        if rng.random() < recipe.sketchy * (1 if is_photo else 0.4):
-            view = augment.sketchy(view, rng)
-        view = augment.recolour(view, rng)
-        inside = affine.sample(np.ones(image.shape[:2], np.uint8), rays, fill=0)
-        view[inside == 0] = lens.FILL
+        view, covered = self._view(image, box, rays, 1 if is_photo else 0.4, rng)
         sample = self._blank(view) | {"is_face": np.ones((), np.float32)}
         sample |= self._maps(item, affine.resize(rays, *[recipe.size // 2] * 2))
+        sample["ids"][covered[::2, ::2]] = IGNORED
         if points is not None:
             sample["points"] = lens.to_view(box, points).astype(np.float32)
             sample["trust"] = _trust(item) * (np.abs(sample["points"]).max(1) < 0.98)
@@ -178,7 +201,9 @@ class ReaderTask(NetworkTask[ReaderRecipe]):
     presets: ClassVar = {
         "default": _DEFAULT,
         # The first reader has only the teachers' rough landmarks on caricatures.
-        "first": replace(_DEFAULT, images=36_000, batch=6, rate=1.6e-3, drawn=0.05, sketchy=0.4),
+        "first": replace(
+            _DEFAULT, images=36_000, batch=6, rate=1.6e-3, drawn=0.05, sketchy=0.4, hidden=0.0
+        ),
     }
 
     def __init__(self, recipe: ReaderRecipe) -> None:
@@ -206,7 +231,7 @@ class ReaderTask(NetworkTask[ReaderRecipe]):
             "outline": 0.5 * weighted_mean(missed, person >= 0),
             "heat": 0.15 * weighted_mean(surprise, trust),
             "points": 8 * weighted_mean((reading.points - points).norm(dim=2), trust),
-            "score": 0.3 * F.binary_cross_entropy_with_logits(reading.score, batch["is_face"]),
+            "score": 0.5 * F.binary_cross_entropy_with_logits(reading.score, batch["is_face"]),
         }
         moment.descend({"reader": total(losses)}, moment.warm_cosine())
         return losses

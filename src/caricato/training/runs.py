@@ -15,6 +15,7 @@ from caricato.datasets.prepared import load_prepared
 from caricato.training import checkpoint, recipes
 from caricato.training.checkpoint import Run, load_checkpoint
 from caricato.training.detector import DetectorTask
+from caricato.training.enlarger import EnlargerTask
 from caricato.training.loop import Report, Trainer
 from caricato.training.machine import Machine
 from caricato.training.onnx_file import onnx_weights
@@ -32,6 +33,7 @@ TASKS: dict[str, type[Task[Any]]] = {
     "reader": ReaderTask,
     "shapes": ShapesTask,
     "painter": PainterTask,
+    "enlarger": EnlargerTask,
     "warper": WarperTask,
     "styler": StylerTask,
     "parser": ParserTask,

@@ -35,7 +35,7 @@ class ShapesRecipe(Recipe):
     kin: int = 24
     """How many typical faces a face is compared with."""
     kinship: float = 1.5
-    """How far, in deviations, a face's traits may lie from those of a face that counts as similar."""
+    """How far apart, in deviations, the traits of similar faces lie."""
 
 
 def measures(items: list[Item]) -> tuple[np.ndarray, np.ndarray]:

@@ -69,7 +69,7 @@ def _painted(painter: Painter) -> Texture:
 
     def paint(image: Pixels, points: Points, rng: Generator) -> Pixels:
         look = Look(str(rng.choice(painter.styles[:-1])), rng.normal(size=4).clip(-2, 2))
-        return painter.run(image, points[landmarks.PUBLIC], look).round().astype(np.uint8)
+        return painter.run(image, points[landmarks.PUBLIC], look)
 
     return paint
 

@@ -13,10 +13,10 @@ from caricato.training.carigan import RICHNESS
 
 # Each style's art is nudged further its own way: (smoothing, modelling of light and shade).
 _FINISH = {
-    "paint": (12, 0.4),
+    "paint": (18, 0.2),
     "comic": (35, 0.0),
-    "airbrush": (25, 0.35),
-    "watercolour": (0, 0.0),
+    "airbrush": (30, 0.25),
+    "watercolour": (15, 0.0),
     "pencil": (0, 0.15),
     "ink": (30, 0.2),
 }
@@ -29,16 +29,28 @@ def toned(drawn: Shown, style: str, skin: np.ndarray) -> Shown:
     if smoothing:  # This also removes JPEG's ringing, which a painter would learn.
         image = cv2.bilateralFilter(image, 5, 2 * smoothing, 2)
     if modelling:
-        image = cv2.addWeighted(image, 1 + modelling, cv2.blur(image, (17, 17)), -modelling, 0)
+        image = cv2.addWeighted(image, 1 + modelling, cv2.blur(image, (25, 25)), -modelling, 0)
     if style in GREY_STYLES:
         return Shown(_grey(image, style, skin), drawn.points)
+    if style == "watercolour":
+        image = _washed(image)
     own, skin = head.skin_colour(image, drawn.points), skin.mean() + RICHNESS * (skin - skin.mean())
     saturation = min(_saturation(skin) / _saturation(own), 1.2)
     mix = saturation * np.eye(3) + (1 - saturation) / 3
     bend = _odds(mix @ own) / _odds(skin)
     overall = bend.prod() ** (1 / 3)
     bend = np.clip(overall, 0.4, 4.5) * (bend / overall).clip(0.85, 1.18)
+    if style == "watercolour":
+        bend = bend.clip(max=2)  # Or it would be as dark as paint again.
     return Shown(_bent(cv2.transform(image, mix), _LEVELS, bend), drawn.points)
+
+
+def _washed(image: Pixels) -> Pixels:
+    """Thin pigment: it never reaches black, lies in pools, and bleeds past the lines."""
+    light, *colour = cv2.split(cv2.cvtColor(image, cv2.COLOR_RGB2YCrCb))
+    pooled = cv2.addWeighted(light, 0.4, cv2.medianBlur(light, 5), 0.45, 45)
+    bled = [cv2.blur(plane, (5, 5)) for plane in colour]
+    return cv2.cvtColor(cv2.merge([pooled, *bled]), cv2.COLOR_YCrCb2RGB)
 
 
 def _grey(image: Pixels, style: str, skin: np.ndarray) -> Pixels:
