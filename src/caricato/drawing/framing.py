@@ -30,11 +30,11 @@ def frame_view(warped: Warped, face: Face, frame: str, size: int | None, cut_out
     neck = rig[head.BODY[:2]] + (rig[head.BODY[-1]] - rig[8]) * 0.3
     points = np.vstack([rig[head.HEAD], neck, warped.forward(_crown(face))])
     view = View.around(points, box.quarters, _MARGINS[frame] * box.size)
-    shown, _ = view.window(whole.corners())
     if frame != "head":
-        view = _squared(shown, view, whole, View.around(rig[head.HEAD], box.quarters))
+        least = view if cut_out else View.around(points, box.quarters)
+        view = _squared(view, whole, max(least.width, least.height), cut_out)
     elif not cut_out:
-        view = shown
+        view = view.window(whole.corners())[0]
     side = max(view.width, view.height)
     return view.scaled((size or max(side, _LEAST_SIDE)) / side)
 
@@ -52,12 +52,14 @@ def _crown(face: Face) -> Points:
     return lens.to_picture(face.view, cells[[*cells.argmin(0), cells[:, 0].argmax()]].astype(float))
 
 
-def _squared(shown: View, wanted: View, whole: View, least: View) -> View:
-    """A square over `wanted`, shrunk and shifted into the photo as far as the head allows."""
-    corners = shown.locate(whole.corners())
+def _squared(wanted: View, whole: View, least: int, cut_out: bool) -> View:
+    """A square over `wanted`, shrunk as far as `least` and shifted to lie within the photo."""
+    corners = wanted.locate(whole.corners())
     low, high = corners.min(0), corners.max(0) + 1
-    side = min(max(wanted.width, wanted.height), (high - low).min())
-    side = round(max(side, least.width, least.height))
-    start = shown.locate(wanted.corners()).mean(0) - side / 2
-    start = start.clip(np.minimum(low, high - side), np.maximum(low, high - side))
-    return shown.part(round(start[0]), round(start[1]), side, side)
+    side = round(max(min(max(wanted.width, wanted.height), (high - low).min()), least))
+    start = (np.array([wanted.width, wanted.height]) - side) / 2
+    if cut_out:  # Any background can be added, but a bust must stand on the frame's lower edge.
+        start[1] = min(start[1], high[1] - side)
+    else:
+        start = start.clip(np.minimum(low, high - side), np.maximum(low, high - side))
+    return wanted.part(round(start[0]), round(start[1]), side, side)

@@ -37,7 +37,7 @@ class Matte:
         level = np.minimum(level, np.maximum(_allowed(view.locate(rig), on_head, body), on_head))
         level *= affine.sample(np.ones(warped.photo.shape[:2], np.uint8), where, fill=0)
         nose = view.locate(rig[30:31])[0]
-        return cls(view, cv2.GaussianBlur(_one_piece(level, nose), (0, 0), 1.6))
+        return cls(view, cv2.GaussianBlur(_one_piece(level, nose), (0, 0), 2))
 
     def alpha(self, view: View) -> np.ndarray:
         """From 0 to 1, with an edge about two pixels wide at any size."""
@@ -50,7 +50,7 @@ class Matte:
 
 def _snapped(outline: np.ndarray, photo: np.ndarray) -> np.ndarray:
     """Moves a rough outline to where the colour turns from the person's to the background's."""
-    rough = cv2.GaussianBlur(outline, (0, 0), 4)
+    rough = cv2.GaussianBlur(outline, (0, 0), 3)
 
     def nearby(weight: np.ndarray) -> np.ndarray:
         weight = weight.astype(np.float32) + 1e-4
@@ -62,9 +62,10 @@ def _snapped(outline: np.ndarray, photo: np.ndarray) -> np.ndarray:
     person, ground = nearby(rough > 0.92), nearby(rough < 0.05)
     to_person, to_ground = (np.linalg.norm(photo - colour, axis=2) for colour in (person, ground))
     contrast = np.linalg.norm(person - ground, axis=2)
-    evidence = 5 * (to_ground - to_person) / (contrast + 40)
-    prior = rough.clip(1e-4, 1 - 1e-4)
-    return 1 / (1 + np.exp(-1.5 * (np.log(prior / (1 - prior)) + evidence)))
+    # The evidence can move the edge by only a few pixels, as a busy background misleads it.
+    evidence = ((to_ground - to_person) / (contrast + 40)).clip(-0.8, 0.5)
+    band = 4 * rough * (1 - rough)
+    return (0.5 + 2 * (rough - 0.5) + band * cv2.GaussianBlur(evidence, (0, 0), 1)).clip(0, 1)
 
 
 def _allowed(rig: Points, on_head: np.ndarray, body: bool) -> np.ndarray:
@@ -88,7 +89,9 @@ def _allowed(rig: Points, on_head: np.ndarray, body: bool) -> np.ndarray:
 def _one_piece(level: np.ndarray, inside: np.ndarray) -> np.ndarray:
     """Drops islands, and fills holes, of the piece that holds a point."""
     solid = cv2.morphologyEx(
-        (level > 0.5).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)
+        (level > 0.5).astype(np.uint8),
+        cv2.MORPH_OPEN,
+        cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11)),
     )
     contours, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     piece = np.zeros_like(solid)

@@ -38,7 +38,7 @@ _WEIGHT = _each(
 )
 # These stand out together and their pushes overlap.
 _SHARED = _each(
-    1, cheek_width=0.55, jaw_width=0.65, chin_width=0.7, skull_width=0.7, chin_length=0.8
+    1, cheek_width=0.55, jaw_width=0.65, chin_width=0.7, skull_width=0.7, chin_length=0.65
 )
 # A shrunken feature or a pinched skull looks ill, where a grown one looks funny.
 _SHRINKING = _each(
@@ -138,7 +138,7 @@ class Shapes:
         if name in self.clusters:
             return 1.8 * self.clusters[name] + 0.35 * personal + _FLAIR
         wanted = personal + 0.5 * self.habit + _FLAIR
-        return wanted + _GUARDED * _missing(points, wanted)
+        return wanted + _GUARDED * _missing(points, wanted).clip(-0.18, 0.18)
 
     def likening(self, points: Points, example: Points) -> np.ndarray:
         """The push toward a caricature's proportions, but not its pose or expression."""

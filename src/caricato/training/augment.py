@@ -71,6 +71,15 @@ def recolour(image: Pixels, rng: Generator, amount: float = 1) -> Pixels:
     return image
 
 
+def elsewhere(image: Pixels, person: np.ndarray, scene: Pixels, rng: Generator) -> Pixels:
+    """The person (a map from 0 to 1) before some part of another scene."""
+    height, width = image.shape[:2]
+    matrix = affine.turning(rng.uniform(0, 2 * np.pi)) * rng.uniform(0.5, 2)
+    matrix[:, 2] = rng.random(2) * scene.shape[1::-1]
+    ground = recolour(affine.sample(scene, affine.grid(width, height, matrix)), rng)
+    return cv2.blendLinear(image, ground, person, 1 - person)
+
+
 def obstacle(size: int, face: float, rng: Generator) -> tuple[np.ndarray, Pixels]:
     """Something before the face in the middle of a square picture, like goggles, a hand or glare.
 
