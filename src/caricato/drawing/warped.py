@@ -65,12 +65,18 @@ class Warped:
 
     def origins(self, view: View) -> np.ndarray:
         """Where in the photo each pixel of a view comes from."""
-        where, moved = view.grid(), False
+        where = view.grid()
         for warp in reversed(self.warps):
-            # Earlier shifts may have carried a position into this warp's extent.
-            if moved or view.meets(warp.extent()):
-                where += warp.shift_at(where)
-                moved = True
+            # Earlier warps have moved the positions, so a coarse look finds those in its extent.
+            low, high = warp.extent()
+            step = int(np.clip((high - low).min() * view.scale / 16, 1, 16))
+            x, y = where[::step, ::step].transpose(2, 0, 1)
+            inside = (x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1])
+            left, top, width, height = cv2.boundingRect(inside.astype(np.uint8))
+            if width:
+                rows = slice(max(top - 1, 0) * step, (top + height) * step)
+                part = where[rows, max(left - 1, 0) * step : (left + width) * step]
+                part += warp.shift_at(part)
         return where
 
     def forward(self, points: Points) -> Points:

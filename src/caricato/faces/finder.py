@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -33,9 +33,11 @@ class Finder:
         finest = min(_FINE_SCALE, _FINE / side)
         if finest > 1.2 * scales[0]:
             scales += [finest] if finest < 4 * scales[0] else [np.sqrt(finest * scales[0]), finest]
+        passes: Iterable[list[Proposal]] = (self._propose(image, scale) for scale in scales)
         faces: list[Face] = []
-        for scale in scales:
-            faces += self._confirm(image, detect(self.model, image, scale), faces)
+        # A crowd past the limit is refused before any of it is read.
+        for scale, proposals in zip(scales, passes if only_largest else list(passes), strict=True):
+            faces += self._confirm(image, proposals, faces)
             # Finer passes add only faces that this one found too small.
             if only_largest and any(f.frame.size * scale > 28 and f.score > _SURE for f in faces):
                 break
@@ -43,10 +45,14 @@ class Finder:
             faces = self._try_harder(image, scales, faces)
         return sorted(faces, key=lambda face: face.frame.x)
 
-    def _confirm(self, image: Pixels, proposals: list[Proposal], known: list[Face]) -> list[Face]:
-        proposals = distinct(sorted(proposals, key=lambda p: -p[0])[: 3 * MAX_FACES])
-        if sum(score > 0.5 for score, _ in proposals) > MAX_FACES:
+    def _propose(self, image: Pixels, scale: float, least: float = 0) -> list[Proposal]:
+        found = sorted(detect(self.model, image, scale), key=lambda proposal: -proposal[0])
+        proposals = distinct([p for p in found[: 2 * MAX_FACES] if p[0] > least])
+        if sum(score > 0.4 for score, _ in proposals) > MAX_FACES:
             raise LimitError(f"too many faces; the limit is {MAX_FACES}")
+        return proposals
+
+    def _confirm(self, image: Pixels, proposals: list[Proposal], known: list[Face]) -> list[Face]:
         faces: list[Face] = []
         for score, box in proposals:
             if not any(box.same_place(other.frame) for other in known + faces):
@@ -71,13 +77,13 @@ class Finder:
         for quarters in (1, 3, 2):
             turned = np.ascontiguousarray(np.rot90(small, quarters))
             back = affine.chain(affine.unturning(small.shape, quarters), affine.invert(shrink))
-            found = [p for scale in scales for p in detect(self.model, turned, scale / max(scales))]
-            strong = [(score, box.moved(back)) for score, box in found if score > 0.4]
-            yield self._confirm(image, strong, [])
+            found = [p for scale in scales for p in self._propose(turned, scale / max(scales), 0.4)]
+            yield self._confirm(
+                image, [(score, box.moved(back)) for score, box in distinct(found)], []
+            )
         closest = min(_FINE_SCALE, _FINEST / max(width, height))
         if closest > 1.3 * max(scales):
-            strong = [found for found in detect(self.model, image, closest) if found[0] > 0.4]
-            yield self._confirm(image, strong, [])
+            yield self._confirm(image, self._propose(image, closest, 0.4), [])
 
 
 def _agree(proposed: float, face: Face) -> bool:

@@ -32,7 +32,7 @@ _SPANS = {
 }
 MEASURED = tuple(_SPANS)
 NAMES = (*MEASURED, "ear_size", "head_size", "body_width")
-_STEPS = 6
+_STEPS = 4
 _X, _Y = np.eye(2)
 
 

@@ -49,7 +49,8 @@ def read_image(source: Source) -> Pixels:
             )
         try:
             if isinstance(source, Image.Image):
-                return _decode(source)
+                check_size(*source.size)
+                return _decode(ImageOps.exif_transpose(source))
             file = io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")  # noqa: SIM115
             with file:
                 if not file.read(1):
@@ -99,7 +100,8 @@ def _from_array(array: np.ndarray) -> Pixels:
 
 def _decode(image: Image.Image) -> Pixels:
     check_size(*image.size)
-    image = ImageOps.exif_transpose(image)
+    image.load()
+    ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):  # Pillow would clip 16-bit grey.
         image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))

@@ -60,7 +60,9 @@ def filter_video(source: Path, target: Path, suffix: str, change: Filter, commen
 class _Copier:
     def __init__(self, reading: Any, writing: Any, video_codec: str, sound_codec: str) -> None:
         self.reading, self.writing, self.film = reading, writing, reading.streams.video[0]
-        check_size(self.film.width, self.film.height)
+        self.width = round(self.film.width * (self.film.sample_aspect_ratio or 1))
+        self.height = self.film.height
+        check_size(self.width, self.height)
         rate = self.film.guessed_rate or 30
         self.video = writing.add_stream(
             video_codec, rate, options={"crf": "18", "preset": "veryfast"}
@@ -94,7 +96,9 @@ class _Copier:
             self._write([] if copied else stream.encode())
 
     def _picture(self, frame: Any, change: Filter) -> None:
-        upright = np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))
+        # A recording may change size midway, or have pixels that are not square.
+        pixels = frame.to_ndarray(format="rgb24", width=self.width, height=self.height)
+        upright = np.rot90(pixels, round(frame.rotation / 90))
         pts = frame.pts
         if pts is None:
             pts = round(self.frames / self.video.codec_context.framerate / self.film.time_base)

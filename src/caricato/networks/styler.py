@@ -17,11 +17,11 @@ class Styled(nn.Module):
     def __init__(self, inputs: int, outputs: int, styles: int, stride: int = 1) -> None:
         super().__init__()
         self.conv = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False, padding_mode="reflect")
-        self.tuning = nn.Parameter(torch.zeros(styles, 2, outputs, 1, 1))
+        self.tuning = nn.Parameter(torch.zeros(styles, 2, outputs))
 
     def forward(self, x: Tensor, styles: Tensor) -> Tensor:
         x = self.conv(x)
-        scale, shift = (5 * self.tuning[styles]).to(x.dtype).unbind(1)
+        scale, shift = (5 * self.tuning[styles])[..., None, None].to(x.dtype).unbind(1)
         return F.group_norm(x, x.shape[1]) * (1 + scale) + shift
 
 

@@ -34,7 +34,7 @@ class Mosaics:
         canvas, faces = self._ground(rng)
         taken = [(box.x, box.y, 0.7 * box.size) for box, _ in faces]
         sizes = np.exp(rng.uniform(np.log(SMALLEST), np.log(LARGEST), rng.integers(1, 10)))
-        for size in sizes:
+        for size in sizes.clip(max=self.size):
             for x, y in rng.uniform(0.3 * size, self.size - 0.3 * size, (5, 2)):
                 if all(max(abs(x - a), abs(y - b)) > reach + 1.1 * size for a, b, reach in taken):
                     faces += self._paste(canvas, x, y, size, rng)
