@@ -28,6 +28,7 @@ FEATURES = {
 _UNMEASURED = np.array([0.35, 0.16, -0.22])
 _HEAD_SIZE = traits.NAMES.index("head_size")
 _MOST = 1.3
+_STRETCH = 1.6
 
 
 def amounts(reading: np.ndarray, exaggeration: float, features: Mapping[str, float]) -> np.ndarray:
@@ -56,7 +57,7 @@ def aim(rig: Points, push: np.ndarray, canvas: tuple[int, int], others: Sequence
     # Long brows, noses and chins add up, so the head's size is set anew.
     excess = np.log(_bulk(target) / _bulk(rig)) - push[_HEAD_SIZE]
     target[head.HEAD] = chin + (target[head.HEAD] - chin) * np.exp(-0.75 * excess)
-    target = _inside(rig, target, np.array(canvas))
+    target = _anchored(rig, _inside(rig, target, np.array(canvas)), np.array(canvas))
     before = _intrusion(rig, others)
     for _ in range(8):
         if _intrusion(target, others) <= before + 0.02 * _bulk(rig):
@@ -91,6 +92,18 @@ def _inside(rig: Points, target: Points, canvas: np.ndarray) -> Points:
     after = target[8] + scale * (after - target[8])
     shift = np.maximum(low - after.min(0), 0) + np.minimum(high - after.max(0), 0)
     return np.vstack([after + shift, target[head.BODY] + 0.6 * shift])
+
+
+def _anchored(rig: Points, target: Points, canvas: np.ndarray) -> Points:
+    """Keeps a head that touches the border from pulling away, which would smear its last rows."""
+    before, after = rig[head.HEAD], target[head.HEAD]
+
+    def pulled(old: Points, new: Points) -> np.ndarray:
+        return (new - _STRETCH * old.clip(0) - 0.01 * _bulk(rig)).max(0).clip(0)
+
+    low, high = pulled(before, after), pulled(canvas - before, canvas - after)
+    along = ((target - after.min(0)) / np.ptp(after, axis=0)).clip(0, 1)
+    return target + along * high - (1 - along) * low
 
 
 def _intrusion(rig: Points, others: Sequence[Points]) -> float:

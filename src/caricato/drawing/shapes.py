@@ -55,23 +55,24 @@ _SHRINKING = _each(
 # The reader's measures are shares of the face, so they miss that artists enlarge what they love.
 _FLAIR = _each(
     0,
-    eye_size=0.16,
-    brow_size=0.08,
+    eye_size=0.13,
+    brow_size=0.03,
+    nose_length=0.1,
     nose_size=0.08,
-    mouth_width=0.16,
+    mouth_width=0.13,
     mouth_height=0.02,
     skull_width=0.1,
 )
 
 
 def bearing(points: Points) -> np.ndarray:
-    """What changes a face's measures without being its shape: its turn, gape and smile."""
+    """What changes a face's measures without being its shape: its turn, nod, gape and smile."""
     p = affine.apply(head.face_frame(points), points)
-    smile = (p[[50, 51, 52], 1].mean() - p[[48, 54], 1].mean()) / np.linalg.norm(p[54] - p[48])
-    turn = min(abs(head.turn(points)), 1)
-    return np.array(
-        [turn, turn**2, min(head.mouth_opening(points), 0.7), np.clip(smile, -0.4, 0.3)]
-    )
+    y, turn = p[:, 1], min(abs(head.turn(points)), 1)
+    nod = y[[0, 1, 15, 16]].mean() - y[36:48].mean()
+    smile = (y[[50, 51, 52]].mean() - y[[48, 54]].mean()) / np.linalg.norm(p[54] - p[48])
+    gape = min(head.mouth_opening(points), 0.7)
+    return np.array([turn, turn**2, 3 * nod, gape, np.clip(smile, -0.4, 0.3)])
 
 
 def complexion(skin: np.ndarray) -> float:
@@ -86,6 +87,8 @@ class Shapes:
     bearing_effect: np.ndarray
     deviation: np.ndarray
     """How photographed faces differ."""
+    lasting: np.ndarray
+    """A matrix that keeps of one photo's measures what the person's other photos would show too."""
     kin: np.ndarray
     """The measures of typical faces, a row each, with the complexion in a last column."""
     kin_scale: np.ndarray
@@ -121,18 +124,18 @@ class Shapes:
         own = self.neutral(points)
         distance = (((np.append(own, complexion(skin)) - self.kin) / self.kin_scale) ** 2).sum(1)
         weights = self.kin_share * np.exp(-0.5 * (distance - distance.min()))
-        return (own - weights @ self.kin[:, :-1] / weights.sum()) / self.deviation
+        return self.lasting @ (own - weights @ self.kin[:, :-1] / weights.sum()) / self.deviation
 
     def reading(self, points: Points, skin: np.ndarray, name: str | None, seed: int) -> np.ndarray:
         """One artist's reading of a face: how far to push each measured trait."""
         odd, rng = self.oddness(points, skin), np.random.default_rng([seed, 1])
         whim = rng.normal(size=(2, len(odd))) * (name is None and seed != 0)
-        odd = odd + 0.3 * whim[1]
+        odd = odd + 0.14 * whim[1]
         striking = np.abs(odd) * self.heed * _WEIGHT * np.exp(0.9 * whim[0])
         rank = np.minimum(np.argsort(np.argsort(-striking)), len(_RANKS) - 1)
-        personal = np.take(_RANKS, rank) * np.tanh(2 * odd) * (0.75 * self.reach + 0.1)
+        personal = np.take(_RANKS, rank) * np.tanh(4.5 * odd) * (0.75 * self.reach + 0.1)
         personal *= _WEIGHT * _SHARED * np.where(odd < 0, _SHRINKING, 1)
-        personal *= np.clip(_STRAIN / (traits.strain(points, personal) + 1e-6), 0.8, 2.6)
+        personal *= np.clip(_STRAIN / (traits.strain(points, personal) + 1e-6), 0.8, 3.2)
         most = _FURTHEST * self.reach
         personal = most * np.tanh(personal / most)
         if name in self.clusters:

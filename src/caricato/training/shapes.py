@@ -88,6 +88,7 @@ class ShapesTask(Task[ShapesRecipe]):
             "bearing_mean": bearings.mean(0),
             "bearing_effect": effect,
             "deviation": real.std(0) + 1e-3,
+            "lasting": _lasting(photos, real),
             "kin": kin.cluster_centers_ * scale,
             "kin_scale": scale,
             "kin_share": np.bincount(kin.labels_, minlength=kin.n_clusters) / len(faces),
@@ -109,6 +110,20 @@ def _by_person(items: list[Item], values: np.ndarray) -> dict[str, np.ndarray]:
         if item.person:
             rows[item.person].append(row)
     return {person: np.median(own, 0) for person, own in rows.items()}
+
+
+def _lasting(photos: list[Item], values: np.ndarray) -> np.ndarray:
+    """The least-squares map from one photo's measures to its person's other photos'."""
+    people = np.array([photo.person or "" for photo in photos])
+    centred, own, others = values - values.mean(0), [], []
+    for person in np.unique(people[people != ""]):
+        if len(rows := centred[people == person]) > 1:
+            own += list(rows)
+            others += list((rows.sum(0) - rows) / (len(rows) - 1))
+    if len(own) < 10 * values.shape[1]:
+        return np.eye(values.shape[1])
+    a, b = np.array(own), np.array(others)
+    return np.linalg.solve(a.T @ a + 0.1 * np.diag((a**2).sum(0)), a.T @ b).T
 
 
 def _heed(real: dict[str, np.ndarray], art: dict[str, np.ndarray], count: int) -> np.ndarray:
