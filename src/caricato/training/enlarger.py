@@ -40,7 +40,7 @@ class EnlargerSamples:
         scale = max(rng.uniform(0.6, 0.95), self.size / min(image.shape[:2]))
         image, _ = affine.rescale(image, scale)
         top, left = rng.integers(np.array(image.shape[:2]) - self.size + 1)
-        crop = np.rot90(image[top : top + self.size, left : left + self.size], rng.integers(4))
+        crop = np.rot90(image[top : top + self.size, left : left + self.size], int(rng.integers(4)))
         large = cv2.bilateralFilter(np.ascontiguousarray(crop), 5, 30, 1.5)
         small = affine.resize(large, self.size // 2, self.size // 2).astype(np.float32)
         # Paint comes both softer and harder than art that is merely shrunk.

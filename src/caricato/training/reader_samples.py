@@ -168,7 +168,7 @@ def _person(item: Item, rays: np.ndarray) -> np.ndarray:
     beyond = np.pad(person, 1, "edge")
     beyond[[0, -1]] *= -1
     beyond[1:-1, [0, -1]] *= -1
-    return cv2.remap(beyond, rays + 1, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return cv2.remap(beyond, rays + 1, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _trust(item: Item) -> np.ndarray:

@@ -1,0 +1,36 @@
+"""Files as each format version wrote them. Add a folder for a new version; never change one."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import caricato
+from caricato.datasets.prepared import load_prepared
+from caricato.media.encode import recorded_settings
+from caricato.training.checkpoint import load_checkpoint
+
+pytestmark = pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("[0-9]*")))
+
+
+def test_a_prepared_set_opens_whole(stored):
+    (item,) = load_prepared([stored / "prepared"]).items
+    assert (item.kind, item.points.shape, item.pixels().shape) == (
+        "caricature",
+        (73, 2),
+        (128, 128, 3),
+    )
+
+
+def test_a_run_is_taken_up_with_its_recipe_file(run, stored, tmp_path):
+    folder = shutil.copytree(stored / "run", tmp_path / "run")
+    words = ("train", "enlarger", stored / "prepared", "--recipe", stored / "recipe.toml")
+    assert run(*words, "-o", folder)[0] == 0
+    assert load_checkpoint(folder).run == load_checkpoint(stored / "run").run
+
+
+def test_a_model_draws_with_recorded_settings(stored, astronaut):
+    settings = recorded_settings(stored / "drawn.png")
+    del settings["format"]
+    drawn = caricato.Artist(stored / "model").draw(astronaut, **settings | {"size": 600})
+    assert len(drawn.image) == 600 and drawn.settings["feature"] == {"nose": 2}
