@@ -77,9 +77,9 @@ def _allowed(rig: Points, on_head: np.ndarray, body: bool) -> np.ndarray:
     x, y = cv2.split(affine.grid(width, height, frame))
     middle, chin = (p[0, 0] + p[16, 0]) / 2, p[landmarks.JAW, 1].max()
     lobes, half = p[[3, 13], 1].mean(), (p[16, 0] - p[0, 0]) / 2
-    upper = np.minimum(
-        lobes - y, half + 0.3 + 0.8 * np.maximum(p[0, 1] - y, 0) - np.abs(x - middle)
-    )
+    # Room for ears, which taper to their lobes, and above them for a hat.
+    room = 0.1 + (lobes - y).clip(0, 0.18) + 0.8 * (p[0, 1] - 0.1 - y).clip(0)
+    upper = np.minimum(lobes - y, half + room - np.abs(x - middle))
     throat, girth = (middle + p[8, 0]) / 2, min(0.46 * abs(p[12, 0] - p[4, 0]), 0.42)
     drop = chin + 0.2 - lobes
     neck = 1 - (np.abs(x - throat) / girth) ** 3 - (np.abs(y - lobes) / drop) ** 3

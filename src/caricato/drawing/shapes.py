@@ -17,7 +17,7 @@ OWN = "own"
 # How hard the most striking trait is pushed, then the next, and so on to all the rest.
 _RANKS = (1.0, 1.0, 0.9, 0.8, 0.65, 0.5, 0.35)
 _FURTHEST = 2.4  # In deviations of real caricatures.
-_STRAIN = 0.075  # Every face is bent about this far, be it striking or plain.
+_STRAIN = 0.066  # Every face is bent about this far, be it striking or plain.
 
 
 def _each(usual: float, **exceptions: float) -> np.ndarray:

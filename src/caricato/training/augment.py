@@ -71,33 +71,6 @@ def recolour(image: Pixels, rng: Generator, amount: float = 1) -> Pixels:
     return image
 
 
-def elsewhere(image: Pixels, person: np.ndarray, scene: Pixels, rng: Generator) -> Pixels:
-    """The person (a map from 0 to 1) before some part of another scene."""
-    height, width = image.shape[:2]
-    matrix = affine.turning(rng.uniform(0, 2 * np.pi)) * rng.uniform(0.5, 2)
-    matrix[:, 2] = rng.random(2) * scene.shape[1::-1]
-    ground = recolour(affine.sample(scene, affine.grid(width, height, matrix)), rng)
-    return cv2.blendLinear(image, ground, person, 1 - person)
-
-
-def obstacle(size: int, face: float, rng: Generator) -> tuple[np.ndarray, Pixels]:
-    """Something before the face in the middle of a square picture, like goggles, a hand or glare.
-
-    Gives how much of each pixel it covers, and its colours.
-    """
-    cover = np.zeros((size, size), np.uint8)
-    for _ in range(rng.integers(1, 3)):
-        centre = size / 2 + face * rng.uniform(-0.4, 0.4, 2) * (0.7, 1)
-        axes = face * rng.uniform((0.3, 0.15), (1, 0.4))
-        shape = (centre.tolist(), axes.tolist(), 25 * rng.normal())
-        cv2.ellipse(cover, shape, (255,), -1 if rng.random() < 0.7 else max(1, round(face / 16)))
-    colours = 255 * rng.random((5, 5, 1)) ** 2 * rng.uniform(0.3, 1, 3) + 20 * rng.normal(
-        size=(5, 5, 3)
-    )
-    opacity = np.float32(min(rng.uniform(0.4, 1.5), 1) / 255)
-    return cover * opacity, cv2.resize(colours.clip(0, 255).astype(np.uint8), (size, size))
-
-
 def sketchy(image: Pixels, rng: Generator) -> Pixels:
     """A rough imitation of pencil, ink, flat colour or bold paint. For training only."""
     look = rng.integers(4)

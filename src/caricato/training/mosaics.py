@@ -10,7 +10,7 @@ from caricato.core.arrays import Affine, Pixels
 from caricato.datasets.prepared import Item, read_map
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
-from caricato.training import augment
+from caricato.training import augment, scenery
 
 SMALLEST, LARGEST = 15, 190
 Placed = list[tuple[Box, bool]]
@@ -49,6 +49,8 @@ class Mosaics:
         pool = self.scenes if rng.random() < 0.85 else self.items
         item = pool[rng.integers(len(pool))]
         image = item.pixels()
+        if rng.random() < 0.25:
+            return scenery.clutter(image, self.size, rng), []
         least = self.size / min(image.shape[:2])
         scale = least * np.exp(rng.uniform(-0.1, 1.2))
         room = np.maximum(np.array(image.shape[1::-1]) - self.size / scale, 0)
@@ -71,8 +73,12 @@ class Mosaics:
         view = _view(centre, scale, tilt, side)
         patch = self._cut(image, view, side, scale, rng)
         if size > 24 and rng.random() < 0.2:
-            hidden, colours = augment.obstacle(side, size, rng)
+            hidden, colours = scenery.obstacle(side, size, rng)
             patch = cv2.blendLinear(colours, patch, hidden, 1 - hidden)
+        if is_decoy and rng.random() < 0.5:
+            patch = affine.resize(scenery.clutter(image, 160, rng), side, side)
+        elif size > 24 and rng.random() < 0.1:
+            patch = scenery.glazed(patch, self.scenes[rng.integers(len(self.scenes))].pixels(), rng)
         cut_out = item.outline and not is_decoy and rng.random() < 0.6
         cover = (
             read_map(item.outline) if item.outline and cut_out else np.full_like(image[..., 0], 255)

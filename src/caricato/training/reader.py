@@ -55,6 +55,7 @@ class ReaderTask(NetworkTask[ReaderRecipe]):
             sketchy=0.4,
             hidden=0.0,
             moved=0.0,
+            cluttered=0.0,
         ),
     }
 

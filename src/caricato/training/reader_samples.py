@@ -15,7 +15,7 @@ from caricato.datasets.prepared import Item, read_map
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
-from caricato.training import augment
+from caricato.training import augment, scenery
 from caricato.training.losses import IGNORED, mirrored_ids
 from caricato.training.mosaics import scenes
 from caricato.training.recipes import Recipe
@@ -30,12 +30,14 @@ class ReaderRecipe(Recipe):
     """The share of samples that are caricatures."""
     empty: float = 0.06
     """The share of samples with no face in the middle."""
+    cluttered: float = 0.5
+    """The share of those that show made-up things."""
     distorted: float = 0.7
     """The share of photos whose shape is caricatured."""
     sketchy: float = 0.3
     """The share of photos that are made to look drawn."""
     hidden: float = 0.08
-    """The share of faces that are partly covered."""
+    """The share of faces that are partly covered, and the share behind glass."""
     moved: float = 0.4
     """The share of photos whose people are put before another background."""
 
@@ -77,7 +79,15 @@ class ReaderSamples:
             "is_face": np.zeros((), np.float32),
         }
 
+    def _scene(self, rng: Generator) -> Pixels:
+        return self.scenes[rng.integers(len(self.scenes))].pixels()
+
     def _empty(self, rng: Generator) -> Sample:
+        if rng.random() < self.recipe.cluttered:
+            image, side = scenery.clutter(self._scene(rng), 320, rng), rng.uniform(70, 180)
+            box = augment.jitter(Box(160, 165, side, side), rng, 2)
+            view, inside = _through(image, box, lens.rays(box, self.recipe.size))
+            return self._blank(self._varied(view, inside, 0.3, rng)[0])
         for _ in range(50):
             pool = self.scenes if rng.random() < 0.75 else self.everything
             item = pool[rng.integers(len(pool))]
@@ -111,8 +121,10 @@ class ReaderSamples:
             view = augment.sketchy(view, rng)
         cover = np.zeros(view.shape[:2], np.float32)
         if rng.random() < recipe.hidden:
-            cover, colours = augment.obstacle(recipe.size, 0.6 * recipe.size, rng)
+            cover, colours = scenery.obstacle(recipe.size, 0.6 * recipe.size, rng)
             view = cv2.blendLinear(colours, view, cover, 1 - cover)
+        if rng.random() < recipe.hidden:
+            view = scenery.glazed(view, self._scene(rng), rng)
         view = augment.recolour(view, rng)
         view[~inside] = lens.FILL
         return view, cover > 0.7
@@ -133,8 +145,8 @@ class ReaderSamples:
         view, inside = _through(image, box, rays)
         person = _person(item, rays) if item.outline else None
         if person is not None and rng.random() < recipe.moved:
-            scene = self.scenes[rng.integers(len(self.scenes))].pixels()
-            view, inside = augment.elsewhere(view, person.clip(0), scene, rng), inside | True
+            view = scenery.elsewhere(view, person.clip(0), self._scene(rng), rng)
+            inside[:] = True
         view, covered = self._varied(view, inside, 1 if is_photo else 0.4, rng)
         sample = self._blank(view) | {"is_face": np.ones((), np.float32)}
         if person is not None:
