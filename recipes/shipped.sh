@@ -42,6 +42,9 @@ train detector detector $work/read/cavi "${photos[@]}" $work/taught/afw
 # The painter's pictures of labelled photos, and those labels, teach the second reader.
 once $work/painted synthesize $work/taught/helen --texture painter --model $work/model
 train reader reader $work/read/cavi "${photos[@]}" $work/taught/afw $work/painted --from $work/runs/reader-first
+# A short last run, with more pictures of no face, makes the face score surer.
+train reader-last reader $work/read/cavi "${photos[@]}" $work/taught/afw $work/painted --from $work/runs/reader \
+  --set images=6000 --set rate=2e-4 --set empty=0.22 --set seed=2
 once $work/reread/cavi prepare $work/read/cavi --model $work/model
 train shapes shapes $work/reread/cavi
 

@@ -85,7 +85,8 @@ class Order:
             reading = shapes.reading(face.dense, skin, options.shape, options.seed)
         else:
             reading = shapes.likening(face.dense, self.example)
-        return exaggerate.amounts(reading, options.amount, options.features)
+        share = face.frame.size / min(photo.shape[:2])
+        return exaggerate.amounts(reading, options.amount, options.features, share)
 
     def warp(self, photo: Pixels, faces: Sequence[Face], changes: Mapping[Face, Change]) -> Warped:
         """A close frame takes no heed of neighbours, so it need not wait for them to be read."""

@@ -31,13 +31,17 @@ _MOST = 1.3
 _STRETCH = 1.6
 
 
-def amounts(reading: np.ndarray, exaggeration: float, features: Mapping[str, float]) -> np.ndarray:
-    """How far to push every trait.
+def amounts(
+    reading: np.ndarray, exaggeration: float, features: Mapping[str, float], share: float = 1
+) -> np.ndarray:
+    """How far to push every trait of a face that spans `share` of its photo's shorter side.
 
     A feature's strength of 0 leaves it alone and 1 follows the reading. Beyond that range it
     grows or shrinks whatever the reading was, since "nose=2" means a bigger nose.
     """
     result = exaggeration * np.concatenate([reading, _UNMEASURED])
+    # From afar, it takes a larger head to tell a caricature from a portrait.
+    result[_HEAD_SIZE] += exaggeration * np.interp(share, (0.1, 0.25), (0.12, 0))
     for feature, strength in features.items():
         extra = strength - np.clip(strength, 0, 1)
         for trait, growth in FEATURES[feature].items():

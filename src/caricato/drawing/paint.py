@@ -25,6 +25,8 @@ PHOTO = "photo"
 
 _STRIDE = 16
 _FINEST = 1.6
+# The share of the photo that shows through. At full cover, paint hardens a face and costs likeness.
+_THINNED = {"paint": 0.2}
 _MOST_PIXELS = 1_200_000  # Of one pass.
 _ALWAYS_ALLOWED = 400  # A side that holds a whole head, so that a thumbnail looks like its picture.
 
@@ -83,7 +85,7 @@ class Painter:
     def _scale(self, points: Points, view: View) -> float:
         """A face is painted at the size it was trained at; for a large picture, somewhat larger."""
         trained = self.details["face"] / Box.around(points).size
-        return float(trained * np.clip(view.scale / trained / 2, 1, _FINEST))
+        return float(trained * np.clip(view.scale / trained / 1.6, 1, _FINEST))
 
     def _paint(
         self, warped: Warped, heads: Sequence[Points], canvas: View, view: View, look: Look
@@ -98,6 +100,8 @@ class Painter:
         fitting = [points for points in heads if Box.around(points).size > sized]
         marks = np.array([canvas.locate(points[landmarks.PUBLIC]) for points in fitting])
         painted = self.run(photo, marks.reshape(-1, 2), look)
+        if thinned := _THINNED.get(look.style):
+            painted = cv2.addWeighted(painted, 1 - thinned, photo, thinned, 0)
         return Layer(canvas, painted).fitted(self.model, view.scale)
 
     def _aligned(self, warped: Warped, face: Face, view: View, look: Look) -> Layer:

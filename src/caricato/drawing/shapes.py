@@ -16,8 +16,8 @@ OWN = "own"
 
 # How hard the most striking trait is pushed, then the next, and so on to all the rest.
 _RANKS = (1.0, 1.0, 0.9, 0.8, 0.65, 0.5, 0.35)
-_FURTHEST = 2.4  # In deviations of real caricatures.
-_STRAIN = 0.066  # Every face is bent about this far, be it striking or plain.
+_FURTHEST = 2.1  # In deviations of real caricatures.
+_STRAIN = 0.057  # Every face is bent about this far, be it striking or plain.
 
 
 def _each(usual: float, **exceptions: float) -> np.ndarray:
@@ -55,13 +55,13 @@ _SHRINKING = _each(
 # The reader's measures are shares of the face, so they miss that artists enlarge what they love.
 _FLAIR = _each(
     0,
-    eye_size=0.13,
+    eye_size=0.11,
     brow_size=0.03,
-    nose_length=0.1,
-    nose_size=0.08,
-    mouth_width=0.13,
+    nose_length=0.085,
+    nose_size=0.07,
+    mouth_width=0.11,
     mouth_height=0.02,
-    skull_width=0.1,
+    skull_width=0.085,
 )
 
 
@@ -135,12 +135,12 @@ class Shapes:
         rank = np.minimum(np.argsort(np.argsort(-striking)), len(_RANKS) - 1)
         personal = np.take(_RANKS, rank) * np.tanh(4.5 * odd) * (0.75 * self.reach + 0.1)
         personal *= _WEIGHT * _SHARED * np.where(odd < 0, _SHRINKING, 1)
-        personal *= np.clip(_STRAIN / (traits.strain(points, personal) + 1e-6), 0.8, 3.2)
+        personal *= np.clip(_STRAIN / (traits.strain(points, personal) + 1e-6), 0.7, 2.8)
         most = _FURTHEST * self.reach
         personal = most * np.tanh(personal / most)
         if name in self.clusters:
             return 1.8 * self.clusters[name] + 0.35 * personal + _FLAIR
-        wanted = personal + 0.5 * self.habit + _FLAIR
+        wanted = personal + 0.4 * self.habit + _FLAIR
         return wanted + _GUARDED * _missing(points, wanted).clip(-0.18, 0.18)
 
     def likening(self, points: Points, example: Points) -> np.ndarray:

@@ -88,4 +88,6 @@ class Finder:
 
 def _agree(proposed: float, face: Face) -> bool:
     """The less sure the detector is, the surer the reader must be."""
-    return face.score > float(np.interp(proposed, (0.2, 0.4, 0.7), (0.97, 0.8, 0.3)))
+    return face.score > float(
+        np.interp(proposed, (0.2, 0.43, 0.48, 0.66), (0.98, 0.92, 0.33, 0.08))
+    )
