@@ -11,6 +11,7 @@ from PIL import Image
 
 import caricato
 from caricato.core import errors
+from caricato.geometry import head
 from caricato.media.encode import recorded_settings
 
 
@@ -71,8 +72,10 @@ def test_a_steep_profile_is_refused_but_does_not_spoil_a_group(group):
     portrait = caricato.read(group)
     first, *others = portrait.faces
     turned = first.dense.copy()
-    turned[27:36, 0] += 0.7 * first.frame.width
-    portrait = replace(portrait, faces=(replace(first, dense=turned), *others))
+    turned[27:36, 0] += (0.82 - head.turn(turned)) * first.frame.width / 2
+    one_eyed = first.maps * (np.arange(12) != 5)
+    assert not replace(first, dense=turned).in_profile
+    portrait = replace(portrait, faces=(replace(first, dense=turned, maps=one_eyed), *others))
     assert len(portrait.draw(style="photo").faces) == 2
     with pytest.raises(errors.ProfileError, match="too steep"):
         portrait.draw(face=1)

@@ -213,7 +213,7 @@ def test_a_recipe_file_amends_a_preset(tmp_path):
 
 def test_synthesis_moves_image_labels_and_landmarks_together(run, prepared, tmp_path):
     shape, texture = tmp_path / "warper", tmp_path / "styler"
-    assert run("train", "warper", prepared, "-o", shape, *flags(rate=0.01))[0] == 0
+    assert run("train", "warper", prepared, "-o", shape, *flags(rate=0.003, images=40))[0] == 0
     assert run("train", "styler", prepared, "-o", texture, *flags(styles=2, width=4))[0] == 0
     assert run("export", shape, "-o", tmp_path / "model")[0] == 2
     made = {}

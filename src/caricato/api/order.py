@@ -27,9 +27,6 @@ from caricato.geometry import head
 from caricato.geometry.view import View
 from caricato.media.images import check_size
 
-STEEPEST = 1.0
-"""The most that a face may be turned; see `head.turn`."""
-
 
 def choose(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
     if isinstance(choice, str):
@@ -43,7 +40,7 @@ def choose(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
 def drawable(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
     """The chosen faces. Of "all", a profile is left as it is, unless there is nothing else."""
     chosen = choose(faces, choice)
-    facing = [face for face in chosen if abs(head.turn(face.dense)) <= STEEPEST]
+    facing = [face for face in chosen if not face.in_profile]
     if not facing or (choice != "all" and len(facing) < len(chosen)):
         raise ProfileError("the face is a profile too steep to draw; both eyes must show")
     return facing

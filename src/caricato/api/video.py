@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from caricato.api.order import STEEPEST, Order, choose
+from caricato.api.order import Order, choose
 from caricato.core.arrays import Pixels
 from caricato.core.errors import NoFaceError, OptionError, OutputError, naming
 from caricato.drawing.compose import compose
@@ -99,7 +99,7 @@ class Film:
     def _presence(self, track: Track, role: _Role, time: float) -> float:
         """A face grows into its caricature when it appears, and out of it as it turns away."""
         arrived = 1 if role.since == self.start else (time - role.since) / _EASE_SECONDS
-        facing = (STEEPEST - abs(head.turn(track.face.dense))) / 0.25
+        facing = (0.8 - abs(head.turn(track.face.dense))) / 0.2
         return float(np.clip(min(arrived, facing), 0, 1))
 
     def _follow(self, warped: Warped) -> View:

@@ -102,7 +102,11 @@ class Painter:
         painted = self.run(photo, marks.reshape(-1, 2), look)
         if thinned := _THINNED.get(look.style):
             painted = cv2.addWeighted(painted, 1 - thinned, photo, thinned, 0)
-        return Layer(canvas, painted).fitted(self.model, view.scale)
+        layer = Layer(canvas, painted).fitted(self.model, view.scale)
+        if self.details["styles"][look.style]["colour"]:
+            return layer
+        grey = cv2.cvtColor(layer.paint, cv2.COLOR_RGB2GRAY)  # The enlarger tints a little.
+        return Layer(layer.view, cv2.merge([grey] * 3))
 
     def _aligned(self, warped: Warped, face: Face, view: View, look: Look) -> Layer:
         """As in the paper: the photo goes in unwarped, and the mask alone asks for the shape."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Points
-from caricato.geometry import affine, lens
+from caricato.geometry import affine, head, lens
 from caricato.geometry.box import Box
 
 
@@ -40,6 +40,15 @@ class Face:
     @cached_property
     def frame(self) -> Box:
         return Box.around(self.dense)
+
+    @property
+    def in_profile(self) -> bool:
+        """Whether the far eye is out of sight, so that half the landmarks are guesses."""
+        turn, eyes = abs(head.turn(self.dense)), self.maps[..., 4:6].sum((0, 1))
+        # A full profile is a face to the detector, but one that the reader can make little of.
+        return (
+            self.score < 0.3 or turn > 0.9 or bool(turn > 0.75 and eyes.min() < 0.09 * eyes.max())
+        )
 
     def parts_at(self, where: np.ndarray) -> np.ndarray:
         """The class id at each of a float32 grid of positions; background beyond the view."""

@@ -20,7 +20,7 @@ _WEIGHTS = np.array([1.0, 0.12, 0.012], np.float32)[:, None, None]
 MARGIN = 0.9
 """How far beyond its points a warp reaches, in face sizes."""
 _BORDER = 0.12  # Over this distance, movement across the picture's border dies away.
-_MIN_AREA = 0.02
+_MIN_AREA = 0.05
 # (stiffness, share of the way): what is tried in turn until nothing folds.
 _ATTEMPTS = ((1e-4, 1), (1e-3, 1), (1e-2, 1), (3e-2, 0.8), (0.1, 0.5), (0.3, 0.2))
 
