@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -167,7 +168,11 @@ def http(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        make_inputs(Path(sys.argv[1]) if sys.argv[1:] else PORTRAIT, folder)
+        # In another process, as a command's peak memory starts from that of its parent.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(
+                make_inputs, Path(sys.argv[1]) if sys.argv[1:] else PORTRAIT, folder
+            ).result()
         unet, pspnet = map(float, subprocess.check_output([sys.executable, "-c", _PAPERS]).split())
         row("paper U-Net at 512 px, eager PyTorch", unet)
         row("paper PSPNet at 256 px, eager PyTorch", pspnet)
