@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from caricato.core.arrays import Affine, Pixels, Points
-from caricato.core.errors import OutputError
 from caricato.faces.face import Face
 from caricato.media import encode
-from caricato.media.files import same_file, write_bytes
+from caricato.media.files import refuse_input, write_bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +48,8 @@ class Saveable:
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Writes the format that the name ends in. An existing file is replaced only if asked."""
         path = Path(path)
-        if self.source and same_file(path, self.source):
-            raise OutputError(f"{path}: is the input, which is never replaced")
+        if self.source:
+            refuse_input(path, self.source)
         write_bytes(path, self.encode(encode.format_of(path, self.formats)), overwrite)
         return path
 

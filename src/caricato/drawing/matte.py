@@ -35,7 +35,7 @@ class Matte:
         on_head = face.head_at(where)
         level = _snapped(face.outline_at(where), photo)
         level = np.minimum(level, np.maximum(_allowed(view.locate(rig), on_head, body), on_head))
-        level *= affine.sample(np.ones(warped.photo.shape[:2], np.uint8), where, fill=0)
+        level *= affine.falls_on(warped.photo, where)
         nose = view.locate(rig[30:31])[0]
         return cls(view, cv2.GaussianBlur(_one_piece(level, nose), (0, 0), 2))
 

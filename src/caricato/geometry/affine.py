@@ -89,6 +89,11 @@ def transform(
     return cv2.warpAffine(image, matrix, size, None, flags, cv2.BORDER_REPLICATE)
 
 
+def falls_on(image: np.ndarray, where: np.ndarray) -> np.ndarray:
+    """Which of a float32 grid of positions lie on a picture."""
+    return sample(np.ones(image.shape[:2], np.uint8), where, fill=0) > 0
+
+
 def sample(
     image: np.ndarray,
     where: np.ndarray,

@@ -52,8 +52,9 @@ def identity(path: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def same_file(a: Path, b: Path) -> bool:
-    return identity(a) is not None and identity(a) == identity(b)
+def refuse_input(path: Path, source: Path) -> None:
+    if identity(path) is not None and identity(path) == identity(source):
+        raise OutputError(f"{path}: is the input, which is never replaced")
 
 
 def refuse_existing(path: Path) -> None:

@@ -168,7 +168,7 @@ class ReaderSamples:
 def _through(image: Pixels, box: Box, rays: np.ndarray) -> tuple[Pixels, np.ndarray]:
     """The view along some rays, and which of them fall on the picture."""
     view = affine.sample(image, rays, lens.magnification(box, len(rays)), fill=lens.FILL)
-    return view, affine.sample(np.ones(image.shape[:2], np.uint8), rays, fill=0) > 0
+    return view, affine.falls_on(image, rays)
 
 
 def _person(item: Item, rays: np.ndarray) -> np.ndarray:

@@ -120,7 +120,7 @@ def _adapt(photo: Item, path: Path, adaptations: Adaptations, rng: Generator) ->
     if adaptations.texture:
         image = adaptations.texture(image, points, rng)
     ids = read_map(photo.parts)
-    image[affine.sample(np.ones_like(ids), where, fill=0) == 0] = lens.FILL
+    image[~affine.falls_on(ids, where)] = lens.FILL
     Image.fromarray(image).save(path, quality=96, subsampling=0)
     adapted = adaptations.warper or adaptations.texture
     mark = Mark(Box.around(points), points, photo.faces[0].origin)
