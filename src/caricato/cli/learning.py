@@ -32,6 +32,13 @@ def register(commands: shared.Commands) -> None:
         "--research-only", action="store_true", help="their terms forbid commercial use"
     )
     parser.add_argument(
+        "--label-shift",
+        type=float,
+        default=0.0,
+        metavar="SHARE",
+        help="how far right and down the given parts lie of their place, in sides of the picture",
+    )
+    parser.add_argument(
         "--teachers",
         type=Path,
         metavar="PYTHON",
@@ -66,6 +73,8 @@ def prepare(arguments: argparse.Namespace) -> None:
     from caricato.datasets.layouts import own_credit
     from caricato.datasets.prepare import prepare as run
 
+    if not abs(arguments.label_shift) <= 0.05:
+        raise OptionError("--label-shift must be from -0.05 to 0.05")
     labeller = (
         labelling.teachers(arguments.teachers)
         if arguments.teachers
@@ -81,6 +90,7 @@ def prepare(arguments: argparse.Namespace) -> None:
             arguments.kind,
             credit,
             shared.track,
+            arguments.label_shift,
         )
     for source, layout in report.layouts.items():
         shared.say(f"{source}: {layout} layout")

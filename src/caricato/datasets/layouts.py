@@ -57,6 +57,8 @@ class Entry:
     split: Split | None = None
     """None where the data set is not split."""
     squashed: bool = False
+    label_shift: float = 0.0
+    """How far right and down the parts lie of their place, as a share of the picture's sides."""
 
 
 @dataclass(frozen=True)

@@ -40,16 +40,21 @@ def prepare(
     kind: Kind | None = None,
     credit: Credit | None = None,
     track: Callable[[Sequence[Any]], Iterable[Any]] = iter,
+    label_shift: float = 0.0,
 ) -> Report:
     """Copies, scales and labels the pictures of `sources`, which may be prepared sets themselves.
 
-    `kind` and `credit` stand in for what a plain folder cannot say of itself.
+    `kind`, `credit` and `label_shift` stand in for what a folder cannot say of itself.
     """
     if any(output.resolve().is_relative_to(source.resolve()) for source in sources):
         raise OutputError(f"{output}: lies inside a source; choose a folder beside it")
     report, credits = Report(), list[Credit]()
+
+    def told(entry: Entry) -> Entry:
+        return replace(entry, kind=kind or entry.kind, label_shift=label_shift)
+
     jobs = [
-        job for source in sources for job in _jobs(source, split, kind, credit, credits, report)
+        job for source in sources for job in _jobs(source, split, told, credit, credits, report)
     ]
     with building(output) as folder:
         items = []
@@ -75,7 +80,7 @@ def prepare(
 def _jobs(
     source: Path,
     split: Split,
-    kind: Kind | None,
+    told: Callable[[Entry], Entry],
     own: Credit | None,
     credits: list[Credit],
     report: Report,
@@ -91,7 +96,7 @@ def _jobs(
     credits.append(own if own and known.commercial is None else known)
     for entry in entries:
         if entry.split in (None, split):
-            yield entry.image, partial(_convert, replace(entry, kind=kind or entry.kind))
+            yield entry.image, partial(_convert, told(entry))
         else:
             report.skipped.append((entry.image, f"in the {entry.split} split"))
 
@@ -109,6 +114,10 @@ def _convert(entry: Entry, path: Path) -> Item:
     original = flatten(read_image(entry.image))
     image, matrix = affine.rescale(original, min(1, LONGEST_SIDE / max(original.shape)))
     height, width = image.shape[:2]
+    if entry.parts and entry.label_shift:  # Ids cannot move by part of a pixel; the picture can.
+        shift = affine.shifting(entry.label_shift * width, entry.label_shift * height)
+        image = affine.transform(image, affine.invert(shift), (width, height), cv2.INTER_LANCZOS4)
+        matrix = affine.chain(matrix, shift)
     item = Item(path, entry.kind, entry.image.stem, entry.person, squashed=entry.squashed)
     if entry.points:
         item = replace(item, given_points=affine.apply(matrix, entry.points()))

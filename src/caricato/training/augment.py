@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from caricato.core import landmarks, parts
 from caricato.core.arrays import Pixels, Points
 from caricato.geometry import affine, head, traits
 from caricato.geometry.box import Box
@@ -39,11 +40,54 @@ def distortion(points: Points, rng: Generator, strength: float = 1) -> Warp:
     mean, deviation = np.array([_RANGES[name] for name in traits.NAMES]).T
     amounts = mean + deviation * rng.normal(size=len(mean)).clip(-2.3, 2.3)
     rig, size = head.rig(points), Box.around(points).size
-    target = traits.push(rig, strength * amounts)
+    target = _fleshed(traits.push(rig, strength * amounts), rng, strength)
     for wavelength, height in ((1.5, 0.035), (0.6, 0.012)):
         waves = np.sin(rig @ rng.normal(size=(2, 3)) * 4 / (wavelength * size) + rng.random(3) * 7)
         target += waves @ rng.normal(size=(3, 2)) * height * size * strength
-    return fit_warp(rig, target, size, nodes=72, steps=3)
+    return fit_warp(rig, target, size, nodes=88, steps=3)
+
+
+def _fleshed(rig: Points, rng: Generator, strength: float) -> Points:
+    """Each lip, the gap between them and the eyelids, swollen or thinned on their own."""
+
+    def growth(mean: float, deviation: float) -> float:
+        return float(np.expm1(strength * (mean + deviation * np.clip(rng.normal(), -1.6, 1.6))))
+
+    rig, chin = rig.copy(), np.zeros((len(rig), 1))
+    chin[4:13, 0], chin[head.BODY] = (0.2, 0.5, 0.8, 1, 1, 1, 0.8, 0.5, 0.2), 1
+    above = np.setdiff1d(head.HEAD, [*range(1, 16), *landmarks.LIPS, *landmarks.INNER_LIPS])
+    fullness = rng.uniform(0.4, 1) if rng.random() < 0.2 else 0.25 * rng.normal()
+    upper = growth(0.05 + fullness, 0.35) * (rig[50:53] - rig[61:64])
+    lower = growth(0.15 + fullness, 0.4) * (rig[56:59] - rig[65:68])
+    gap = growth(0.05, 0.3) * (rig[65:68] - rig[63:60:-1])
+    rig[49:54] += _to_the_corners(upper)
+    rig[above] += 0.7 * upper[1]
+    rig[55:60] += _to_the_corners(lower + gap)
+    rig[65:68] += gap
+    rig += 0.8 * chin * (lower[1] + gap[1])
+    upper_lids, lower_lids = [37, 38, 43, 44], [41, 40, 47, 46]
+    opening = growth(0, 0.3) * (rig[upper_lids] - rig[lower_lids])
+    rig[upper_lids] += 0.65 * opening
+    rig[lower_lids] -= 0.35 * opening
+    rig[17:27] += 0.5 * opening.mean(0)
+    return rig
+
+
+def _to_the_corners(moves: Points) -> Points:
+    """The moves of a lip's three middle points, and of the two beside them."""
+    return np.vstack([0.6 * moves[0], moves, 0.6 * moves[2]])
+
+
+def as_drawn(ids: np.ndarray) -> np.ndarray:
+    """A photo's labels as a drawing's: an eye takes in its outline, and a brow is its stroke."""
+    drawn, spread = ids.copy(), len(ids) / 128
+    for part in (*parts.BROWS, *parts.EYES):
+        share = cv2.GaussianBlur((ids == part) * np.float32(1), (0, 0), spread)
+        if part in parts.EYES:
+            drawn[(share > 0.24) & (ids == parts.SKIN)] = part
+        else:
+            drawn[(share < 0.66) & (ids == part)] = parts.SKIN
+    return drawn
 
 
 def jitter(box: Box, rng: Generator, amount: float) -> Box:

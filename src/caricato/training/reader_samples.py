@@ -19,9 +19,7 @@ from caricato.training import augment, scenery
 from caricato.training.losses import IGNORED, mirrored_ids
 from caricato.training.mosaics import scenes
 from caricato.training.recipes import Recipe
-from caricato.training.task import (
-    Sample,
-)
+from caricato.training.task import Sample
 
 
 @dataclass(frozen=True)
@@ -32,13 +30,13 @@ class ReaderRecipe(Recipe):
     """The share of samples with no face in the middle."""
     cluttered: float = 0.5
     """The share of those that show made-up things."""
-    distorted: float = 0.7
+    distorted: float = 0.6
     """The share of photos whose shape is caricatured."""
     sketchy: float = 0.3
-    """The share of photos that are made to look drawn."""
+    """The share of those that are also made to look drawn."""
     hidden: float = 0.08
     """The share of faces that are partly covered, and the share behind glass."""
-    moved: float = 0.4
+    moved: float = 0.3
     """The share of photos whose people are put before another background."""
 
 
@@ -47,11 +45,13 @@ class ReaderSamples:
         self.recipe, self.everything, self.scenes = recipe, items, scenes(items)
         marked = [item for item in items if item.points is not None]
         photos = [item for item in marked if item.kind == "photo"]
+        labelled = [item for item in items if item.given_parts]
         rest = 1 - recipe.drawn
         pools = [
-            ([item for item in items if item.given_parts], 0.8 * rest),
-            ([i for i in photos if not i.given_parts and i.given_points is not None], 0.14 * rest),
-            ([i for i in photos if not i.given_parts and i.given_points is None], 0.06 * rest),
+            ([i for i in labelled if i.kind == "photo"], 0.6 * rest),
+            ([i for i in labelled if i.kind != "photo"], 0.26 * rest),
+            ([i for i in photos if not i.given_parts and i.given_points is not None], 0.1 * rest),
+            ([i for i in photos if not i.given_parts and i.given_points is None], 0.04 * rest),
             (
                 [item for item in marked if item.kind == "caricature" and not item.given_parts],
                 recipe.drawn,
@@ -133,8 +133,8 @@ class ReaderSamples:
         recipe, image, points, box = self.recipe, item.pixels(), item.points, item.faces[0].box
         is_photo, warp = item.kind == "photo", None
         true_to_life = is_photo or item.given_parts
-        if points is not None and rng.random() < recipe.distorted * (1 if true_to_life else 0.6):
-            warp = augment.distortion(points, rng, rng.uniform(0.4, 1.1) if true_to_life else 0.45)
+        if points is not None and rng.random() < recipe.distorted * (1 if is_photo else 1.3):
+            warp = augment.distortion(points, rng, rng.uniform(0.55, 1.1) if true_to_life else 0.5)
             points = warp.forward(points)
             box = Box.around(points)
         box = augment.jitter(box, rng, 2.2 if rng.random() < 0.15 else 0.9)
@@ -147,7 +147,8 @@ class ReaderSamples:
         if person is not None and rng.random() < recipe.moved:
             view = scenery.elsewhere(view, person.clip(0), self._scene(rng), rng)
             inside[:] = True
-        view, covered = self._varied(view, inside, 1 if is_photo else 0.4, rng)
+        plain = is_photo and not warp
+        view, covered = self._varied(view, inside, 0 if plain else 1 if is_photo else 0.3, rng)
         sample = self._blank(view) | {"is_face": np.ones((), np.float32)}
         if person is not None:
             known = np.where(inside & (person >= 0), person, np.float32(-9))
@@ -157,6 +158,8 @@ class ReaderSamples:
             sample["ids"] = affine.sample(
                 read_map(item.parts), coarse, 1, cv2.INTER_NEAREST, IGNORED
             )
+            if item.given_parts and not plain:
+                sample["ids"] = augment.as_drawn(sample["ids"])
             sample["ids"][sample["outline"] == 0] = parts.BACKGROUND
         sample["ids"][covered[::2, ::2]] = IGNORED
         if points is not None:

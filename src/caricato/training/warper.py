@@ -5,7 +5,7 @@ Domain 0 is photos, and each further one a cluster of caricature shapes.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import cv2
@@ -79,10 +79,15 @@ class WarperSamples:
         return {"map": landmark_map(points, self.size)} | domains
 
 
+_PAPER = WarperRecipe(images=100_000, batch=8, rate=1e-4, size=64)
+
+
 class WarperTask(NetworkTask[WarperRecipe]):
-    presets: ClassVar = dict.fromkeys(
-        ("default", "paper"), WarperRecipe(images=100_000, batch=8, rate=1e-4, size=64)
-    )
+    presets: ClassVar = {
+        # In a short run the paper's rate and weights leave every shape as it was.
+        "default": replace(_PAPER, images=20_000, batch=16, rate=6e-4, domain=0.3, penalty=2.0),
+        "paper": _PAPER,
+    }
 
     def __init__(self, recipe: WarperRecipe) -> None:
         super().__init__(recipe)
@@ -113,7 +118,7 @@ class WarperTask(NetworkTask[WarperRecipe]):
         }
         network = {
             "adversarial": -recipe.adversarial * fake_score.mean(),
-            "cycle": recipe.cycle * (back - real).abs().sum(1).mean(),
+            "cycle": recipe.cycle * F.l1_loss(back, real),
             "domain": recipe.domain * F.cross_entropy(fake_domain, batch["wanted"]),
             "drift": recipe.drift * grid.mean((1, 2)).abs().sum(1).mean(),
         }
