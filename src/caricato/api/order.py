@@ -97,9 +97,8 @@ class Order:
         check_size(view.width, view.height)
         return view
 
-    def picture(self, warped: Warped, view: View, look: Look) -> Pixels:
-        faces = list(warped.heads)
-        layers = self.easel.painter.layers(warped, faces, view, look)
+    def picture(self, warped: Warped, view: View, look: Look, ground: float = 0) -> Pixels:
+        layers = self.easel.painter.layers(warped, list(warped.heads), view, look, ground)
         return compose(warped, view, layers, look.strength, self.finish(warped, view))
 
     def finish(self, warped: Warped, view: View) -> Finish:

@@ -13,11 +13,11 @@ import numpy as np
 from caricato.api.order import Order, choose
 from caricato.core.arrays import Pixels
 from caricato.core.errors import NoFaceError, OptionError, naming
-from caricato.drawing.compose import compose
 from caricato.drawing.framing import frame_view, scene_view
 from caricato.drawing.warped import Change, Warped
 from caricato.faces.tracker import Track, Tracker
 from caricato.geometry import head
+from caricato.geometry.box import Box
 from caricato.geometry.view import View
 from caricato.media.files import refuse_input, writing
 from caricato.media.images import flatten
@@ -76,11 +76,10 @@ class Film:
         warped = order.warp(frame, [track.face for track in tracks], changes)
         view, painter = self._follow(warped), order.easel.painter
         if warped.heads and not self.ground:
-            self.ground = painter.ground_scale(list(warped.heads.values()), view)
+            self.ground = painter.ground_scale(list(map(Box.around, warped.heads.values())), view)
         ground = self.ground if order.options.framing == "scene" else 0
-        layers = painter.layers(warped, list(warped.heads), view, look, ground)
-        drawn = compose(warped, view, layers, look.strength, order.finish(warped, view))
-        return self._calmed(warped.render(view), flatten(drawn)) if layers else flatten(drawn)
+        drawn = flatten(order.picture(warped, view, look, ground))
+        return self._calmed(warped.render(view), drawn) if look.paints else drawn
 
     def _cast(self, frame: Pixels, tracks: list[Track], time: float) -> None:
         """Chooses faces when they first show, and keeps to them wherever they then move."""

@@ -37,7 +37,7 @@ def build_parser() -> argparse.ArgumentParser:
 def main(words: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(words)
     if words is None:
-        # Our matrices are small, and NumPy's idle threads would spin on the networks' cores.
+        # NumPy's threads would never be used, and take time to start.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Asked to stop, clear away unfinished files as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

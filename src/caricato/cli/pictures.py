@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from caricato.api.artist import Artist
     from caricato.api.batch import Batch, Job, Outcome
 
-_MOST_WORKERS = 4
+_MOST_WORKERS = {"cpu": 4, "cuda": 16}
 
 
 def register(commands: shared.Commands) -> None:
@@ -130,7 +130,7 @@ def _run(
 ) -> int:
     # Several pictures at once, each on fewer threads, keep the cores busier than one on all.
     cores = (os.cpu_count() or 1) if arguments.threads is None else arguments.threads
-    workers = max(min(cores, len(batch.jobs), _MOST_WORKERS), 1)
+    workers = max(min(cores, len(batch.jobs), _MOST_WORKERS[arguments.device]), 1)
     artist = shared.artist_of(arguments, cores // workers if workers > 1 else None)
     tally: Counter[str] = Counter()
     for outcome in shared.track(batch.run(work_of(artist), workers), len(batch.jobs)):

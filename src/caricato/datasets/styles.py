@@ -23,7 +23,7 @@ class Artwork:
     style: int
     """An index into STYLES."""
     manner: np.ndarray
-    """NOISE values, each of mean 0 and deviation 1 within the style, that tell its works apart."""
+    """Its line, grain, contrast and colour, in deviations within the style: the painter's noise."""
 
 
 def sort_by_style(items: list[Item]) -> list[Artwork]:
@@ -49,16 +49,14 @@ def sort_by_style(items: list[Item]) -> list[Artwork]:
     artworks = []
     for number in np.unique(style[style >= 0]).tolist():
         members = np.flatnonzero(style == number)
-        manners = _whiten(ranks[members][:, 2:7])
+        along = [r["line"], r["grain"] - r["flat"], r["contrast"], r["chroma"]]
+        manners = _standard(np.stack(along, 1)[members])
         artworks += [Artwork(items[i], number, z) for i, z in zip(members, manners, strict=True)]
     return artworks
 
 
-def _whiten(values: np.ndarray) -> np.ndarray:
-    centred = values - values.mean(0)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :NOISE]
-    along = centred @ axes
-    return (along / (along.std(0) + 1e-6)).clip(-2.5, 2.5).astype(np.float32)
+def _standard(values: np.ndarray) -> np.ndarray:
+    return ((values - values.mean(0)) / (values.std(0) + 1e-6)).clip(-2, 2).astype(np.float32)
 
 
 def _measure(item: Item) -> list[float]:

@@ -24,16 +24,15 @@ PHOTO = "photo"
 """The style that leaves the warped photo unpainted."""
 
 _STRIDE = 16
+_BATCHED_STRIDE = 64  # Few sizes, so that pictures can share a batch.
 _FINEST = 1.6
-# The share of the photo that shows through. At full cover, paint hardens a face and costs likeness.
-_THINNED = {"paint": 0.2}
 _MOST_PIXELS = 1_200_000  # Of one pass.
 _ALWAYS_ALLOWED = 400  # A side that holds a whole head, so that a thumbnail looks like its picture.
 
 
 def noise_of(seed: int) -> np.ndarray:
     """The painter's four noise values. Seed 0 is the middle of a style."""
-    return np.random.default_rng([seed, 2]).normal(size=4).clip(-1.5, 1.5) * 0.8 * (seed != 0)
+    return np.random.default_rng([seed, 2]).normal(size=4).clip(-1.8, 1.8) * (seed != 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +40,10 @@ class Look:
     style: str
     noise: np.ndarray
     strength: float = 1
+
+    @property
+    def paints(self) -> bool:
+        return self.style != PHOTO and self.strength > 0
 
 
 class Painter:
@@ -59,54 +62,46 @@ class Painter:
 
         `ground` fixes the first layer's pixels per photo pixel, which a video must hold steady.
         """
-        if look.style == PHOTO or not look.strength:
+        if not look.paints:
             return []
         if not self.details["warped"]:
             return [self._aligned(warped, face, view, look) for face in faces]
-        heads = [warped.heads[face] for face in faces]
-        scale = ground or self.ground_scale(heads, view)
-        quarters = Box.around(heads[0]).quarters if heads else 0
-        canvas = View.around(view.corners(), quarters).scaled(scale)
+        heads = [(Box.around(warped.heads[face]), warped.heads[face]) for face in faces]
+        scale = ground or self.ground_scale([box for box, _ in heads], view)
+        canvas = View.around(view.corners(), heads[0][0].quarters if heads else 0).scaled(scale)
         layers = [self._paint(warped, heads, canvas, view, look)]
-        for points in sorted(heads, key=lambda points: -Box.around(points).size):
-            box, own = Box.around(points), min(self._scale(points, view), 2.5 * view.scale)
+        for box, points in sorted(heads, key=lambda head: -head[0].size):
+            own = min(self._scale(box, view), 2.5 * view.scale)
             if own > 1.4 * scale:
                 patch = View.around(points[head.HEAD], box.quarters, margin=0.3 * box.size)
                 layer = self._paint(warped, heads, patch.scaled(own), view, look)
                 layers.append(layer.feathered(points[head.HEAD], 0.25 * box.size))
         return layers
 
-    def ground_scale(self, heads: Sequence[Points], view: View) -> float:
+    def ground_scale(self, boxes: Sequence[Box], view: View) -> float:
         """The scale at which the largest face is painted best, within one pass's budget."""
         area = view.width * view.height / view.scale**2
         most = min(np.sqrt(_MOST_PIXELS / area), max(view.scale, _ALWAYS_ALLOWED / np.sqrt(area)))
-        return float(min([most, *(self._scale(points, view) for points in heads)]))
+        return float(min([most, *(self._scale(box, view) for box in boxes)]))
 
-    def _scale(self, points: Points, view: View) -> float:
+    def _scale(self, box: Box, view: View) -> float:
         """A face is painted at the size it was trained at; for a large picture, somewhat larger."""
-        trained = self.details["face"] / Box.around(points).size
+        trained = self.details["face"] / box.size
         return float(trained * np.clip(view.scale / trained / 1.6, 1, _FINEST))
 
     def _paint(
-        self, warped: Warped, heads: Sequence[Points], canvas: View, view: View, look: Look
+        self, warped: Warped, heads: Sequence[tuple[Box, Points]], canvas: View, view: View, look: Look
     ) -> Layer:
         # A rim keeps the network's padding out of the picture.
-        width, height = (
-            -(-(side + 12) // _STRIDE) * _STRIDE for side in (canvas.width, canvas.height)
-        )
+        step = _BATCHED_STRIDE if self.model.batches else _STRIDE
+        width, height = (-(-(side + 12) // step) * step for side in (canvas.width, canvas.height))
         canvas = canvas.part(-6, -6, width, height)
         photo = flatten(warped.render(canvas))
         sized = self.details["face"] / canvas.scale / 1.8
-        fitting = [points for points in heads if Box.around(points).size > sized]
+        fitting = [points for box, points in heads if box.size > sized]
         marks = np.array([canvas.locate(points[landmarks.PUBLIC]) for points in fitting])
         painted = self.run(photo, marks.reshape(-1, 2), look)
-        if thinned := _THINNED.get(look.style):
-            painted = cv2.addWeighted(painted, 1 - thinned, photo, thinned, 0)
-        layer = Layer(canvas, painted).fitted(self.model, view.scale)
-        if self.details["styles"][look.style]["colour"]:
-            return layer
-        grey = cv2.cvtColor(layer.paint, cv2.COLOR_RGB2GRAY)  # The enlarger tints a little.
-        return Layer(layer.view, cv2.merge([grey] * 3))
+        return Layer(canvas, painted).fitted(self.model, view.scale)
 
     def _aligned(self, warped: Warped, face: Face, view: View, look: Look) -> Layer:
         """As in the paper: the photo goes in unwarped, and the mask alone asks for the shape."""

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from caricato.core.arrays import Affine, Points
+from caricato.core.threads import one_blas_thread
 from caricato.geometry import affine
 
 # Widths in face sizes, and weights: the head moves as one, and an eyelid can still move alone.
@@ -41,6 +42,7 @@ class Warp:
         """Where in the photo the points of the result come from."""
         return points + self.shift_at(points[None].astype(np.float32))[0]
 
+    @one_blas_thread()
     def forward(self, points: Points) -> Points:
         """Where points of the photo land in the result."""
         rows, columns = self.shift.shape[:2]
@@ -74,6 +76,7 @@ class Warp:
         )
 
 
+@one_blas_thread()
 def fit_warp(
     source: Points,
     target: Points,

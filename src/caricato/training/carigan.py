@@ -1,4 +1,4 @@
-"""CariGAN's equations (Li et al. 2018), and the content losses that the shipped painter adds.
+"""CariGAN's equations (Li et al. 2018).
 
 Pictures are batch × channel × height × width, from -1 to 1.
 """
@@ -9,8 +9,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-RICHNESS = 1.18
-"""How much more saturated than its photo a painting is meant to be."""
 
 
 def fuse(fake: Tensor, real: Tensor, heat: Tensor) -> Tensor:
@@ -45,29 +43,3 @@ def diversity_loss(f1: Tensor, f2: Tensor, z1: Tensor, z2: Tensor, slope: float 
         return (a - b).square().sum(1) / (a.square().sum(1) + b.square().sum(1) + 1e-8)
 
     return (apart(f1, f2) - slope * apart(z1, z2)).square().mean()
-
-
-def likeness_loss(fake: Tensor, photo: Tensor) -> Tensor:
-    """The cosine distance between two pictures' features, place by place."""
-    return 1 - F.cosine_similarity(fake.float(), photo.float(), dim=1).mean()
-
-
-def shading_loss(fake: Tensor, photo: Tensor, weights: Tensor) -> Tensor:
-    """How light and dark lie differently, whatever the overall brightness and contrast."""
-
-    def shading(images: Tensor) -> Tensor:
-        grey = F.avg_pool2d(images.mean(1, keepdim=True), 8, 4)
-        deviation, mean = torch.std_mean(grey, (2, 3), keepdim=True)
-        return (grey - mean) / (deviation + 0.15)
-
-    return ((shading(fake) - shading(photo)).abs().mean((1, 2, 3)) * weights).mean()
-
-
-def colour_loss(fake: Tensor, photo: Tensor, skin: Tensor, counted: Tensor) -> Tensor:
-    """The change of hue everywhere, and of mean colour on the `skin`, in the `counted` pictures."""
-    grey = photo.mean(1, keepdim=True)
-    change = (fake - grey.lerp(photo, RICHNESS)) * counted[:, None, None, None]
-    coarse = F.avg_pool2d(change, 8)
-    hue = (coarse - coarse.mean(1, keepdim=True)).abs().mean()
-    tone = ((change * skin).sum((2, 3)) / (skin.sum((2, 3)) + 10)).abs().mean()
-    return 1.2 * hue + tone + 0.25 * F.avg_pool2d(coarse, 2).abs().mean()

@@ -26,7 +26,7 @@ _RIM = 4  # Pixels of the result that see the network's padding.
 @dataclass(frozen=True)
 class EnlargerRecipe(Recipe):
     width: int = 16
-    depth: int = 5
+    depth: int = 3
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class _Shipped(nn.Module):
 
 
 class EnlargerTask(NetworkTask[EnlargerRecipe]):
-    presets: ClassVar = {"default": EnlargerRecipe(images=100_000, batch=8, rate=3e-3, size=96)}
+    presets: ClassVar = {"default": EnlargerRecipe(images=80_000, batch=8, rate=3e-3, size=96)}
 
     def __init__(self, recipe: EnlargerRecipe) -> None:
         super().__init__(recipe)

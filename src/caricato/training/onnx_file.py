@@ -9,6 +9,7 @@ import numpy as np
 import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
+from onnxscript import optimizer
 
 from caricato.core.errors import TrainingError
 from caricato.training.task import Graph
@@ -42,6 +43,9 @@ def to_onnx(graph: Graph) -> bytes:
             verbose=False,
         )
     assert program
+    # Small constants only: zero biases that are computed keep the runtime from fusing layers.
+    optimizer.fold_constants(program.model, onnx_shape_inference=True, input_size_limit=8)
+    optimizer.remove_unused_nodes(program.model)
     return _compact(program.model_proto).SerializeToString()
 
 

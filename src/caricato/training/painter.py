@@ -17,8 +17,8 @@ from caricato.networks.critics import ProjectedCritic
 from caricato.networks.layers import signed, to_pixels
 from caricato.networks.painter import STRIDE, Painter
 from caricato.networks.pix2pix import PatchCritic, UNet, Verdict
-from caricato.training import carigan
-from caricato.training.painter_recipes import PRESETS, PainterRecipe
+from caricato.training import carigan, faithfulness
+from caricato.training.painter_recipes import MEDIA, PRESETS, PainterRecipe
 from caricato.training.painter_samples import AlignedPairs, WarpedPairs
 from caricato.training.task import Batch, Graph, Moment, NetworkTask, Sampler, total
 
@@ -75,8 +75,8 @@ class PainterTask(NetworkTask[PainterRecipe]):
         repeated, fused = (math.ceil(share * count) for share in (recipe.repeated, recipe.fused))
         # Beyond a caricature's border there is no art; real and fake are blanked there alike.
         photo, inside = signed(batch["photo"]), batch["inside"]
-        real = signed(batch["real"]) * inside
         noise, other_noise = batch["noise"], torch.randn_like(batch["noise"][:repeated])
+        real = self._graded(signed(batch["real"]), batch) * inside
         painted = self.generator(
             _again(photo, repeated),
             _again(batch["mask"] * recipe.mask_generator, repeated),
@@ -123,19 +123,34 @@ class PainterTask(NetworkTask[PainterRecipe]):
             images, *(_again(x, extra) for x in (masks, batch["noise"], batch["style"]))
         )
 
+    def _graded(self, images: Tensor, batch: Batch) -> Tensor:
+        """The last noise value varies a colour style's palette."""
+        if not isinstance(self.generator, Painter):
+            return images
+        colour = batch["noise"][:, -1] * self.generator.colourful[batch["style"]]
+        return faithfulness.graded(images, colour)
+
     def _faithfulness(
         self, fake: Tensor, photo: Tensor, verdict: Verdict, batch: Batch
     ) -> dict[str, Tensor]:
-        """What ties a repainted picture to its own photo."""
         assert isinstance(self.critic, ProjectedCritic) and isinstance(self.generator, Painter)
         assert verdict.content is not None
         recipe, colourful = self.recipe, self.generator.colourful[batch["style"]]
         shown, wanted = verdict.content[: len(fake)], self.critic.trunk(photo)[-1]
-        return {
-            "likeness": recipe.likeness * carigan.likeness_loss(shown, wanted),
-            "shading": recipe.shading * carigan.shading_loss(fake, photo, 0.4 + 0.6 * colourful),
-            "colour": recipe.colour * carigan.colour_loss(fake, photo, batch["skin"], colourful),
+        limits = [(MEDIA[name].likeness, MEDIA[name].gain, MEDIA[name].grain) for name in STYLES]
+        likeness, gain, grain = fake.new_tensor(limits)[batch["style"]].unbind(1)
+        bolder, rougher = (batch["noise"][:, :2] * 0.3).exp().unbind(1)
+        losses = {
+            "likeness": faithfulness.likeness_loss(shown, wanted, likeness),
+            "shading": faithfulness.shading_loss(fake, photo, likeness * (0.4 + 0.6 * colourful)),
+            "invention": faithfulness.invention_loss(
+                fake, photo, batch["face"], gain * bolder, grain * rougher**2
+            ),
+            "colour": faithfulness.colour_loss(
+                fake, self._graded(photo, batch), batch["skin"], colourful
+            ),
         }
+        return {name: getattr(recipe, name) * loss for name, loss in losses.items()}
 
     @torch.no_grad()
     def _follow(self, step: int) -> None:

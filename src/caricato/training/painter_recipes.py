@@ -3,8 +3,35 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from caricato.training.recipes import Recipe
+
+
+class Medium(NamedTuple):
+    """How a style's examples are finished, and how closely its pictures must keep to the photo."""
+
+    share: float
+    """Of all samples."""
+    coats: int
+    smoothing: float
+    modelling: float
+    """How much light and shade are deepened."""
+    likeness: float
+    gain: float
+    """How much stronger than in the photo a mark on the face may be."""
+    grain: float
+    """How strong a mark may be where the photo has none."""
+
+
+MEDIA = {
+    "paint": Medium(0.32, 1, 26, 0.12, 1.5, 1.7, 0.012),
+    "comic": Medium(0.15, 2, 60, 0.0, 0.9, 6.0, 0.0),
+    "pencil": Medium(0.13, 0, 0, 0.15, 0.8, 3.0, 0.03),
+    "airbrush": Medium(0.15, 4, 70, 0.4, 0.7, 1.3, 0.0),
+    "watercolour": Medium(0.14, 1, 30, 0.0, 0.7, 1.8, 0.015),
+    "ink": Medium(0.11, 1, 60, 0.2, 0.9, 8.0, 0.0),
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +62,7 @@ class PainterRecipe(Recipe):
     likeness: float = 0.0
     shading: float = 0.0
     colour: float = 0.0
+    invention: float = 0.0
     beta1: float = 0.5
     beta2: float = 0.9
     alternate: bool = True
@@ -68,6 +96,7 @@ PRESETS = {
         likeness=1.25,
         shading=0.5,
         colour=2.0,
+        invention=25.0,
         beta1=0.0,
         beta2=0.99,
         alternate=False,

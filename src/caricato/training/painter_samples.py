@@ -16,11 +16,10 @@ from caricato.geometry import affine, head, masks
 from caricato.geometry.box import Box
 from caricato.geometry.warp import fit_warp
 from caricato.training import augment
-from caricato.training.painter_recipes import PainterRecipe
+from caricato.training.painter_recipes import MEDIA, PainterRecipe
 from caricato.training.task import Sample
 from caricato.training.toning import toned
 
-_STYLE_SHARES = np.array([0.32, 0.18, 0.13, 0.12, 0.13, 0.12])  # In the order of STYLES.
 # Lids and inner lips are left out: forcing them would borrow the caricature's expression.
 _GUIDES = np.setdiff1d(head.HEAD, [*landmarks.INNER_LIPS, 37, 38, 40, 41, 43, 44, 46, 47])
 
@@ -77,7 +76,8 @@ class WarpedPairs:
             raise DataError(f"there are no caricatures with a face of {smallest:.0f} px or more")
         artworks = sort_by_style(drawn)
         self.styles = [[a for a in artworks if a.style == style] for style in range(len(STYLES))]
-        self.shares = _STYLE_SHARES * [bool(members) for members in self.styles]
+        self.shares = np.array([MEDIA[name].share for name in STYLES])
+        self.shares *= [bool(members) for members in self.styles]
 
     def __call__(self, rng: Generator) -> Sample:
         members = self.styles[rng.choice(len(STYLES), p=self.shares / self.shares.sum())]
@@ -86,10 +86,16 @@ class WarpedPairs:
         own = self.pairs.own_photos(artwork.item) if rng.random() < self.recipe.paired else []
         photo = self.pairs.like_photo(drawn, own, rng)
         photo = Shown(augment.recolour(photo.image, rng, 0.35), photo.points)
-        drawn = toned(drawn, STYLES[artwork.style], head.skin_colour(photo.image, photo.points))
+        skin = head.skin_colour(photo.image, photo.points)
+        drawn = toned(drawn, STYLES[artwork.style], artwork.manner, skin)
         into = self._framing(drawn, rng)
-        warped = _warped(photo, affine.apply(into, drawn.points), self.recipe.size)
+        points, size = affine.apply(into, drawn.points), self.recipe.size
+        warped = _warped(photo, points, size)
+        # The photos that people bring are crisper than these.
+        crisp = rng.uniform(0, 0.9)
+        warped = cv2.addWeighted(warped, 1 + crisp, cv2.blur(warped, (3, 3)), -crisp, 0)
         return _sample(warped, drawn, into, self.recipe) | {
+            "face": _bare_skin(points, size)[None],
             "noise": artwork.manner,
             "style": np.array(artwork.style, np.int64),
             "paired": np.array(bool(own), np.float32),
@@ -106,6 +112,15 @@ class WarpedPairs:
         into = affine.turning(0.04 * rng.normal()) * scale
         into[:, 2] = size / 2 - into[:, :2] @ centre.clip(half, extent - half)
         return into
+
+
+def _bare_skin(points: Points, size: int) -> np.ndarray:
+    """1 on the face, but for the eyes and mouth, which an artist draws anew."""
+    corners, face = points.round().astype(np.int32), np.zeros((size, size), np.float32)
+    cv2.fillPoly(face, [corners[landmarks.CONTOUR]], (1,))
+    features = [corners[part] for part in (landmarks.LEFT_EYE, landmarks.RIGHT_EYE, landmarks.LIPS)]
+    cv2.fillPoly(face, features, (0,))
+    return cv2.erode(face, np.ones((7, 7), np.uint8))
 
 
 def _warped(photo: Shown, target: Points, size: int) -> Pixels:

@@ -9,31 +9,17 @@ from caricato.core.arrays import Pixels
 from caricato.datasets.pairs import Shown
 from caricato.datasets.styles import GREY_STYLES
 from caricato.geometry import head
-from caricato.training.carigan import RICHNESS
+from caricato.training.faithfulness import RICHNESS
+from caricato.training.painter_recipes import MEDIA
 
-# Each style's art is nudged further its own way: (smoothing, modelling of light and shade).
-_FINISH = {
-    "paint": (18, 0.2),
-    "comic": (35, 0.0),
-    "airbrush": (30, 0.25),
-    "watercolour": (15, 0.0),
-    "pencil": (0, 0.15),
-    "ink": (30, 0.2),
-}
 _LEVELS = np.linspace(0, 1, 256)[:, None]
 
 
-def toned(drawn: Shown, style: str, skin: np.ndarray) -> Shown:
+def toned(drawn: Shown, style: str, manner: np.ndarray, skin: np.ndarray) -> Shown:
     """The caricature with about the skin colour `skin`, and with black and white as they were."""
-    image, (smoothing, modelling) = drawn.image, _FINISH[style]
-    if smoothing:  # This also removes JPEG's ringing, which a painter would learn.
-        image = cv2.bilateralFilter(image, 5, 2 * smoothing, 2)
-    if modelling:
-        image = cv2.addWeighted(image, 1 + modelling, cv2.blur(image, (25, 25)), -modelling, 0)
+    image = _finished(drawn.image, style, manner)
     if style in GREY_STYLES:
         return Shown(_grey(image, style, skin), drawn.points)
-    if style == "watercolour":
-        image = _washed(image)
     own, skin = head.skin_colour(image, drawn.points), skin.mean() + RICHNESS * (skin - skin.mean())
     saturation = min(_saturation(skin) / _saturation(own), 1.2)
     mix = saturation * np.eye(3) + (1 - saturation) / 3
@@ -45,12 +31,27 @@ def toned(drawn: Shown, style: str, skin: np.ndarray) -> Shown:
     return Shown(_bent(cv2.transform(image, mix), _LEVELS, bend), drawn.points)
 
 
+def _finished(image: Pixels, style: str, manner: np.ndarray) -> Pixels:
+    """Nudges a work further the way of its style, and of its manner within the style."""
+    medium, (line, grain, contrast, _) = MEDIA[style], manner.tolist()
+    # Smoothing also removes JPEG's ringing, which a painter would learn.
+    for _ in range(medium.coats):
+        image = cv2.bilateralFilter(image, 5, medium.smoothing * np.exp(-0.5 * grain), 2)
+    for reach, amount in ((3, 0.3 * line), (25, medium.modelling + 0.12 * contrast)):
+        image = cv2.addWeighted(image, 1 + amount, cv2.blur(image, (reach, reach)), -amount, 0)
+    return _washed(image) if style == "watercolour" else image
+
+
 def _washed(image: Pixels) -> Pixels:
-    """Thin pigment: it never reaches black, lies in pools, and bleeds past the lines."""
+    """Thin pigment: it lies in pools with dark rims, never reaches black, and bleeds past lines."""
     light, *colour = cv2.split(cv2.cvtColor(image, cv2.COLOR_RGB2YCrCb))
-    pooled = cv2.addWeighted(light, 0.4, cv2.medianBlur(light, 5), 0.45, 45)
-    bled = [cv2.blur(plane, (5, 5)) for plane in colour]
-    return cv2.cvtColor(cv2.merge([pooled, *bled]), cv2.COLOR_YCrCb2RGB)
+    flat = cv2.medianBlur(light, 7).astype(np.float32)
+    pools = flat + 8 * np.sin(flat * (2 * np.pi / 52))
+    rims = np.abs(pools - cv2.blur(pools, (3, 3))).clip(max=7)
+    lines = cv2.morphologyEx(light, cv2.MORPH_BLACKHAT, np.ones((3, 3), np.uint8))
+    wash = 62 + 0.62 * pools + 0.2 * light - 2 * rims - 0.6 * lines
+    bled = [cv2.blur(plane, (7, 7)) for plane in colour]
+    return cv2.cvtColor(cv2.merge([wash.clip(0, 255).astype("u1"), *bled]), cv2.COLOR_YCrCb2RGB)
 
 
 def _grey(image: Pixels, style: str, skin: np.ndarray) -> Pixels:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,6 +12,7 @@ import numpy as np
 import onnxruntime
 
 from caricato.core.errors import ModelError, OptionError
+from caricato.weights.batching import Batcher, Inputs
 from caricato.weights.manifest import Entry, entries_of
 
 Device = Literal["cpu", "cuda"]
@@ -18,6 +21,7 @@ _NO_GPU = (
     "device 'cuda' needs an NVIDIA GPU and ONNX Runtime's GPU build: "
     'pip uninstall onnxruntime, then pip install "onnxruntime-gpu[cuda,cudnn]"'
 )
+_KEPT_INPUT = 3 * 600 * 600
 
 onnxruntime.disable_telemetry_events()
 
@@ -28,14 +32,21 @@ def open_session(
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or 0
     options.log_severity_level = 3
-    # Pictures come in every size; a plan and an arena for each would only ever grow.
-    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+    options.enable_mem_pattern = False  # Pictures come in every size, and each would keep a plan.
     # Several networks take turns, so one that has finished must not spin on the cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     session = onnxruntime.InferenceSession(graph, options, [_PROVIDERS[device]])
     if session.get_providers()[0] != _PROVIDERS[device]:
         raise OptionError(_NO_GPU)
     return session
+
+
+def _run(session: onnxruntime.InferenceSession, inputs: Inputs) -> list[np.ndarray]:
+    options = onnxruntime.RunOptions()
+    # Fresh memory takes as long to map as a network takes to fill it, so a modest amount is kept.
+    if max(values.size for values in inputs.values()) > _KEPT_INPUT:
+        options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    return session.run(None, inputs, options)
 
 
 class Model:
@@ -51,7 +62,9 @@ class Model:
         if threads is not None and threads < 1:
             raise OptionError("threads must be at least 1")
         self.entries, self.threads, self.device = entries_of(folder), threads, device
-        self._sessions: dict[str, onnxruntime.InferenceSession] = {}
+        self.batches = device == "cuda"
+        """Whether calls from several threads are joined, where their inputs are of one shape."""
+        self._networks: dict[str, Callable[[Inputs], list[np.ndarray]]] = {}
         self._lock = threading.Lock()
 
     def entry(self, network: str) -> Entry:
@@ -63,18 +76,19 @@ class Model:
         return self.entry(network).details
 
     def run(self, network: str, **inputs: np.ndarray) -> list[np.ndarray]:
-        return self._session(network).run(None, inputs)
+        return self._network(network)(inputs)
 
-    def _session(self, network: str) -> onnxruntime.InferenceSession:
+    def _network(self, network: str) -> Callable[[Inputs], list[np.ndarray]]:
         with self._lock:
-            if network not in self._sessions:
+            if network not in self._networks:
                 entry = self.entry(network)
                 graph = entry.read()
                 try:
-                    self._sessions[network] = open_session(graph, self.threads, self.device)
+                    run = partial(_run, open_session(graph, self.threads, self.device))
                 except OptionError:
                     raise
                 except Exception as error:  # ONNX Runtime's errors share no other base.
                     cause = str(error).partition("\n")[0]
                     raise ModelError(f"{entry.folder / entry.file}: damaged ({cause})") from error
-            return self._sessions[network]
+                self._networks[network] = Batcher(run) if self.batches else run
+            return self._networks[network]

@@ -1,0 +1,58 @@
+"""The losses that tie a repainted picture to its own photo, which CariGAN does not have.
+
+Pictures are batch × channel × height × width, from -1 to 1. `weights` has one value a picture.
+"""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+RICHNESS = 1.18
+"""How much more saturated than its photo a painting is meant to be."""
+
+
+def graded(images: Tensor, colour: Tensor) -> Tensor:
+    """Richer, with warm lights and cool shadows, as far as each `colour` is above 0."""
+    grey, colour = images.mean(1, keepdim=True), colour[:, None, None, None]
+    warmth = (grey - F.interpolate(F.avg_pool2d(grey, 32), grey.shape[2:], mode="bilinear")).tanh()
+    tint = warmth * grey.new_tensor([0.08, 0, -0.08])[:, None, None]
+    return images + colour * (0.13 * (images - grey) + tint)
+
+
+def likeness_loss(fake: Tensor, photo: Tensor, weights: Tensor) -> Tensor:
+    """The cosine distance between two pictures' features, place by place."""
+    return ((1 - F.cosine_similarity(fake.float(), photo.float())).mean((1, 2)) * weights).mean()
+
+
+def shading_loss(fake: Tensor, photo: Tensor, weights: Tensor) -> Tensor:
+    """How light and dark lie differently, whatever the overall brightness and contrast."""
+
+    def shading(images: Tensor) -> Tensor:
+        grey = F.avg_pool2d(images.mean(1, keepdim=True), 8, 4)
+        deviation, mean = torch.std_mean(grey, (2, 3), keepdim=True)
+        return (grey - mean) / (deviation + 0.15)
+
+    return ((shading(fake) - shading(photo)).abs().mean((1, 2, 3)) * weights).mean()
+
+
+def invention_loss(fake: Tensor, photo: Tensor, face: Tensor, gain: Tensor, grain: Tensor) -> Tensor:
+    """Wrinkles and blotches on the `face`: marks past `gain` times the photo's, plus `grain`."""
+
+    def marks(images: Tensor) -> Tensor:
+        grey = F.avg_pool2d(images.mean(1, keepdim=True), 2)
+        return (grey - F.avg_pool2d(grey, 5, 1, 2, count_include_pad=False)).abs()
+
+    allowed = gain.view(-1, 1, 1, 1) * F.avg_pool2d(marks(photo), 3, 1, 1) + grain.view(-1, 1, 1, 1)
+    return ((marks(fake) - allowed).relu() * F.avg_pool2d(face, 2)).mean()
+
+
+def colour_loss(fake: Tensor, wanted: Tensor, skin: Tensor, weights: Tensor) -> Tensor:
+    """The change of hue everywhere, and of mean colour on the `skin`."""
+    grey = wanted.mean(1, keepdim=True)
+    change = (fake - grey.lerp(wanted, RICHNESS)) * weights[:, None, None, None]
+    coarse = F.avg_pool2d(change, 8)
+    hue = (coarse - coarse.mean(1, keepdim=True)).abs().mean()
+    tone = ((change * skin).sum((2, 3)) / (skin.sum((2, 3)) + 10)).abs().mean()
+    return 1.2 * hue + tone + 0.15 * F.avg_pool2d(coarse, 2).abs().mean()
