@@ -67,6 +67,20 @@ def test_the_expression_is_kept(portrait, face):
         assert 0.5 < opening / head.mouth_opening(face.dense) < 1.7
 
 
+def test_eyes_keep_their_shape_and_nose_and_lips_change_alike_on_unlike_faces(portrait, hopper):
+    def eyes(points):
+        offsets = (points[36:48].reshape(2, 6, 2) @ (1, 1j)) - points[[36, 42], None] @ (1, 1j)
+        return offsets / offsets[:, 3:4]
+
+    wide = caricato.read(portrait.draw(exaggeration=0, style="photo", feature={"nose": 2}).image)
+    faces = [portrait, wide, caricato.read(hopper)]
+    for trait in ("nose_size", "mouth_height"):
+        assert np.ptp([growth(face, trait) for face in faces]) < 0.1
+    for seed in range(3):
+        face = portrait.faces[0]
+        assert np.abs(eyes(warped(portrait, seed=seed).heads[face]) - eyes(face.dense)).max() < 0.05
+
+
 def test_seeds_read_a_face_differently_unless_the_shape_is_named(portrait, face):
     def target(**options):
         return warped(portrait, **options).heads[face]

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -50,3 +54,20 @@ def test_even_crossing_points_do_not_fold(seed):
     rng = np.random.default_rng(seed)
     source, target = rng.uniform(100, 300, (2, 17, 2))
     assert fit_warp(source, target, 150, canvas=(400, 400)).least_area() > 0
+
+
+def test_a_warp_is_the_same_to_the_bit_on_any_number_of_threads():
+    script = (
+        "import numpy as np, zlib; from caricato.geometry.warp import fit_warp\n"
+        "points, moves = np.random.default_rng(0).random((2, 89, 2))\n"
+        "for height in range(100, 300, 17):\n"
+        "    source = points * (300, height)\n"
+        "    print(zlib.crc32(fit_warp(source, source + moves, 200).shift))"
+    )
+    # OpenBLAS's AVX2 kernels round a product differently when it is split among threads.
+    settings = [{"OPENBLAS_CORETYPE": "Haswell", "OPENBLAS_NUM_THREADS": n} for n in "12"]
+    one, two = (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | own)
+        for own in settings
+    )
+    assert one == two

@@ -7,9 +7,10 @@ import pytest
 import torch
 from torch import tensor
 
+from caricato.core import parts
 from caricato.networks.warper import Warper
 from caricato.training import carigan
-from caricato.training.losses import IGNORED, cross_entropy, mirrored_ids, soft_iou
+from caricato.training.losses import cross_entropy, mirrored_ids, soft_iou
 from caricato.training.styler import references
 
 
@@ -42,14 +43,16 @@ def test_equation_7_compares_how_features_and_noises_differ():
 
 def test_parsing_losses_skip_unlabelled_pixels():
     chances = tensor([[0.2, 0.8], [0.6, 0.4], [0.5, 0.5]]).T.reshape(1, 2, 1, 3)
-    ids = tensor([[[1, 0, IGNORED]]], dtype=torch.uint8)
+    ids = tensor([[[1, 0, parts.UNKNOWN]]], dtype=torch.uint8)
     assert cross_entropy(chances.log(), ids) == pytest.approx(-math.log(0.8 * 0.6) / 2)
     assert soft_iou(chances.log(), ids) == pytest.approx(1 - (0.8 + 1) / (1.4 + 1))
-    assert cross_entropy(chances.log(), torch.full_like(ids, IGNORED)) == 0
+    assert cross_entropy(chances.log(), torch.full_like(ids, parts.UNKNOWN)) == 0
 
 
 def test_mirrored_labels_swap_left_and_right():
-    assert mirrored_ids(np.array([[2, 4, 4, 6, IGNORED]])).tolist() == [[IGNORED, 6, 5, 5, 3]]
+    assert mirrored_ids(np.array([[2, 4, 4, 6, parts.UNKNOWN]])).tolist() == [
+        [parts.UNKNOWN, 6, 5, 5, 3]
+    ]
 
 
 def test_the_warper_starts_as_the_identity_and_always_keeps_order():

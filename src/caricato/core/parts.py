@@ -20,6 +20,8 @@ COLOURS = {
 PARTS = tuple(COLOURS)
 PALETTE = np.array(list(COLOURS.values()), np.uint8)
 BACKGROUND, SKIN, HAIR = 0, 1, 10
+UNKNOWN = 255
+"""In a model-labelled map, where the model was unsure. Training skips it."""
 BROWS, EYES = (2, 3), (4, 5)
 
 MIRRORED = np.array([0, 1, 3, 2, 5, 4, 6, 7, 8, 9, 10], np.uint8)

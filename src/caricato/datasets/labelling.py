@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from caricato.faces.finder import Finder
 
 Labeller = Callable[[Item], Item]
-_SURE = 0.5
+_SURE, _SURE_PART = 0.5, 0.7
 
 
 def beside(item: Item, suffix: str) -> Path:
@@ -77,6 +77,8 @@ def reader(finder: Finder) -> Labeller:
         hint = _subject(item)
         boxes = [mark.box for mark in item.faces] or ([hint] if hint else [])
         faces = [finder.reader.settle(image, box) for box in boxes] or finder.find(image)
+        if item.kind == "caricature":
+            faces = [finder.reader.reflect(image, face) for face in faces]
         # A face that the reader doubts keeps its box: training then neither seeks nor shuns it.
         marks = [
             Mark(face.frame, face.dense if face.score >= _SURE else None, "reader", face.score)
@@ -88,7 +90,9 @@ def reader(finder: Finder) -> Labeller:
         subject = min(faces, key=lambda face: face.frame.gap(item.faces[0].box))
         where = affine.grid(*image.shape[1::-1])
         if not item.given_parts:
-            item = replace(item, parts=save_map(subject.parts_at(where), beside(item, "parts")))
+            ids = subject.parts_at(where)
+            ids[subject.sureness_at(where) < _SURE_PART] = parts.UNKNOWN
+            item = replace(item, parts=save_map(ids, beside(item, "parts")))
         if item.kind == "photo" and not item.outline:
             outline = (255 * subject.outline_at(where)).astype(np.uint8)
             item = replace(item, outline=save_map(outline, beside(item, "outline")))

@@ -18,14 +18,14 @@ FEATURES = {
     "eyes": {"eye_size": 0.3, "eye_spacing": 0.06},
     "brows": {"brow_size": 0.3, "brow_height": 0.2},
     "nose": {"nose_size": 0.32, "nose_length": 0.2},
-    "mouth": {"mouth_width": 0.25, "mouth_height": 0.25, "philtrum": 0.0},
+    "mouth": {"mouth_width": 0.25, "mouth_height": 0.25, "philtrum": 0.0, "expression": 0.0},
     "chin": {"chin_length": 0.4, "chin_width": 0.15, "jaw_width": 0.08, "cheek_width": 0.0},
     "forehead": {"forehead_height": 0.4, "skull_width": 0.1},
     "ears": {"ear_size": 0.4},
     "head": {"head_size": 0.15, "body_width": -0.1},
 }
-# Ears, head size and body, which no landmark measures.
-_UNMEASURED = np.array([0.35, 0.16, -0.22])
+# Expression, ears, head size and body, which are pushed alike on everyone.
+_UNMEASURED = np.array([0.45, 0.35, 0.16, -0.22])
 _HEAD_SIZE = traits.NAMES.index("head_size")
 _MOST = 1.3
 _STRETCH = 1.6

@@ -90,7 +90,12 @@ class Painter:
         return float(trained * np.clip(view.scale / trained / 1.6, 1, _FINEST))
 
     def _paint(
-        self, warped: Warped, heads: Sequence[tuple[Box, Points]], canvas: View, view: View, look: Look
+        self,
+        warped: Warped,
+        heads: Sequence[tuple[Box, Points]],
+        canvas: View,
+        view: View,
+        look: Look,
     ) -> Layer:
         # A rim keeps the network's padding out of the picture.
         step = _BATCHED_STRIDE if self.model.batches else _STRIDE

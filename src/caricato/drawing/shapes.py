@@ -16,29 +16,29 @@ OWN = "own"
 
 # How hard the most striking trait is pushed, then the next, and so on to all the rest.
 _RANKS = (1.0, 1.0, 0.9, 0.8, 0.65, 0.5, 0.35)
-_FURTHEST = 2.1  # In deviations of real caricatures.
-_STRAIN = 0.057  # Every face is bent about this far, be it striking or plain.
+_FURTHEST = 2.5  # In deviations of real caricatures.
+_STRAIN = 0.075  # Every face is bent about this far, be it striking or plain.
 
 
 def _each(usual: float, **exceptions: float) -> np.ndarray:
     return np.array([exceptions.get(trait, usual) for trait in traits.MEASURED])
 
 
-# Caricature has long pushed noses and lips by ethnic group, so what a face has of these is pushed
-# only gently, and no other trait's push may add to it.
-_GUARDED = _each(0, nose_size=1, mouth_height=1)
+# Caricature has long pushed noses, lips and eyes by ethnic group. So these change alike on every
+# face, or nearly, and no other trait's push may add to them.
+_GUARDED = _each(0, nose_size=1, mouth_height=1, eye_size=1)
 _WEIGHT = _each(
     1,
-    nose_size=0.35,
-    mouth_height=0.1,
-    eye_size=0.6,
+    nose_size=0.0,
+    mouth_height=0.0,
+    eye_size=0.2,
     eye_spacing=0.65,
     forehead_height=0.65,
-    philtrum=0.4,
+    philtrum=0.8,
 )
 # These stand out together and their pushes overlap.
 _SHARED = _each(
-    1, cheek_width=0.55, jaw_width=0.65, chin_width=0.7, skull_width=0.7, chin_length=0.65
+    1, cheek_width=0.55, jaw_width=0.65, chin_width=0.7, skull_width=0.7, chin_length=0.55
 )
 # A shrunken feature or a pinched skull looks ill, where a grown one looks funny.
 _SHRINKING = _each(
@@ -47,9 +47,10 @@ _SHRINKING = _each(
     skull_width=0.35,
     eye_size=0.5,
     eye_spacing=0.6,
-    nose_length=0.65,
+    nose_length=0.45,
     nose_size=0.7,
-    mouth_width=0.7,
+    mouth_width=0.5,
+    cheek_width=0.7,
     jaw_width=0.75,
 )
 # The reader's measures are shares of the face, so they miss that artists enlarge what they love.
@@ -57,9 +58,9 @@ _FLAIR = _each(
     0,
     eye_size=0.11,
     brow_size=0.03,
-    nose_length=0.085,
+    nose_length=0.16,
     nose_size=0.07,
-    mouth_width=0.11,
+    mouth_width=0.13,
     mouth_height=0.02,
     skull_width=0.085,
 )
@@ -129,19 +130,20 @@ class Shapes:
     def reading(self, points: Points, skin: np.ndarray, name: str | None, seed: int) -> np.ndarray:
         """One artist's reading of a face: how far to push each measured trait."""
         odd, rng = self.oddness(points, skin), np.random.default_rng([seed, 1])
-        whim = rng.normal(size=(2, len(odd))) * (name is None and seed != 0)
-        odd = odd + 0.14 * whim[1]
+        whim = rng.normal(size=(3, len(odd))) * (name is None and seed != 0)
+        odd = odd + 0.2 * whim[1]
         striking = np.abs(odd) * self.heed * _WEIGHT * np.exp(0.9 * whim[0])
         rank = np.minimum(np.argsort(np.argsort(-striking)), len(_RANKS) - 1)
         personal = np.take(_RANKS, rank) * np.tanh(4.5 * odd) * (0.75 * self.reach + 0.1)
         personal *= _WEIGHT * _SHARED * np.where(odd < 0, _SHRINKING, 1)
-        personal *= np.clip(_STRAIN / (traits.strain(points, personal) + 1e-6), 0.7, 2.8)
+        personal *= np.clip(_STRAIN / (traits.strain(points, personal) + 1e-6), 0.7, 3.2)
         most = _FURTHEST * self.reach
         personal = most * np.tanh(personal / most)
         if name in self.clusters:
             return 1.8 * self.clusters[name] + 0.35 * personal + _FLAIR
-        wanted = personal + 0.4 * self.habit + _FLAIR
-        return wanted + _GUARDED * _missing(points, wanted).clip(-0.18, 0.18)
+        fancy = _GUARDED * _FLAIR * 1.6 * whim[2].clip(-1, 2)
+        wanted = personal + 0.4 * self.habit + _FLAIR + fancy
+        return wanted + _GUARDED * _missing(points, wanted).clip(-0.25, 0.25)
 
     def likening(self, points: Points, example: Points) -> np.ndarray:
         """The push toward a caricature's proportions, but not its pose or expression."""

@@ -55,6 +55,10 @@ class Face:
         cells = lens.to_cells(self.view, where, len(self.maps))
         return likeliest(self.maps[..., : len(parts.PARTS)], cells)
 
+    def sureness_at(self, where: np.ndarray) -> np.ndarray:
+        """The chance of the likeliest part at each position; 0 beyond the view."""
+        return self._at(where, self.maps[..., : len(parts.PARTS)].max(2))
+
     def head_at(self, where: np.ndarray) -> np.ndarray:
         """The chance that each position is on this face or its hair."""
         return self._at(where, 1 - self.maps[..., 0])

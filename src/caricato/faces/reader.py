@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+import cv2
 import numpy as np
 
+from caricato.core import parts
 from caricato.core.arrays import Pixels
 from caricato.faces.face import Face
-from caricato.geometry import lens
+from caricato.geometry import head, lens
 from caricato.geometry.box import Box
 from caricato.weights.model import Model
 
@@ -23,6 +27,15 @@ class Reader:
         view = lens.look(image, box, self.model.details("reader")["size"])
         maps, points, score = self.model.run("reader", views=view[None])
         return Face(lens.to_picture(box, points[0].astype(float)), float(score[0]), box, maps[0])
+
+    def reflect(self, image: Pixels, face: Face) -> Face:
+        """A surer reading: the mean of this one and one of its mirror image."""
+        view = face.view
+        box = replace(view, x=image.shape[1] - 1 - view.x, angle=-view.angle)
+        other = self.read(cv2.flip(image, 1), box)
+        dense = head.mirrored(other.dense, image.shape[1])
+        maps = other.maps[:, ::-1, [*parts.MIRRORED, len(parts.PARTS)]]
+        return replace(face, dense=(face.dense + dense) / 2, maps=(face.maps + maps) / 2)
 
     def settle(self, image: Pixels, box: Box) -> Face:
         """Looks again, through the box of the landmarks found, while that is another box."""

@@ -31,8 +31,9 @@ _SPANS = {
     "chin_length": [(57, 8)],
 }
 MEASURED = tuple(_SPANS)
-NAMES = (*MEASURED, "ear_size", "head_size", "body_width")
+NAMES = (*MEASURED, "expression", "ear_size", "head_size", "body_width")
 _STEPS = 4
+_MOUTH, _LOWER_LIP = np.arange(48, 68), [55, 56, 57, 58, 59, 65, 66, 67]
 _X, _Y = np.eye(2)
 
 
@@ -46,10 +47,17 @@ def measure(points: Points) -> np.ndarray:
 def push(rig: Points, amounts: np.ndarray) -> Points:
     """A head's rig with each trait of NAMES changed by its amount. The chin stays on the neck."""
     frame = head.face_frame(rig)
-    p = affine.apply(frame, rig)
+    p = before = affine.apply(frame, rig)
     for _ in range(_STEPS):
         fields = _fields(p)
         p = p + np.tensordot(amounts / _STEPS, np.stack([fields[name] for name in NAMES]), 1)
+    # An eye may grow and move, but its slant and opening are the person's, or their people's.
+    for eye in (marks.LEFT_EYE, marks.RIGHT_EYE):
+        centred, growth = (
+            before[eye] - before[eye].mean(0),
+            np.ptp(p[eye, 0]) / np.ptp(before[eye, 0]),
+        )
+        p[eye] = p[eye].mean(0) + growth * centred
     return affine.apply(affine.invert(frame), p)
 
 
@@ -99,6 +107,14 @@ def _fields(p: Points) -> dict[str, Points]:
     ears[head.EARS] = p[head.EARS] - p[[1, 1, 15, 15]]
     # A longer chin hangs lower as well as lifting the face, as it does in a drawing.
     drop = 0.4 * max(y[8] - y[57], 0.02) * _Y * np.where(in_head, 1, 0.6)
+    # More of the same: parted lips part further, and the mouth's corners bend further.
+    expression, gap = np.zeros_like(p), max(y[66] - y[62] - 0.01, 0)
+    across = (x - mouth[0]) / (mouth_width / 2)
+    expression[_LOWER_LIP, 1] = gap * (1 - across[_LOWER_LIP] ** 2).clip(0)
+    expression[marks.JAW, 1] = 0.8 * gap * np.exp(-(((marks.JAW - 8) / 4) ** 2))
+    bend = y[[48, 54]].mean() - y[[62, 66]].mean()
+    expression[_MOUTH, 1] += bend * (across[_MOUTH] ** 2).clip(max=1)
+    expression[_MOUTH, 0] += 0.8 * (gap + max(-bend, 0)) * across[_MOUTH] / 2
     return {
         "forehead_height": lengthen(y[70] - 0.08, brow_level - 0.04),
         "skull_width": (x - middle)[:, None] * crown * _X,
@@ -115,6 +131,7 @@ def _fields(p: Points) -> dict[str, Points]:
         "jaw_width": widen(y[[4, 12]].mean(), 0.3) * in_head,
         "chin_width": 1.3 * widen(y[8], 0.26) * in_head,
         "chin_length": lengthen(y[57], y[8]) + drop,
+        "expression": expression,
         "ear_size": ears,
         "head_size": (p - (middle, y[8] - 0.15)) * in_head,
         "body_width": (x - x[head.BODY[-1]])[:, None] * _X * ~in_head,

@@ -29,6 +29,7 @@ _RANGES = {
     "jaw_width": (0, 0.27),
     "chin_width": (0, 0.3),
     "chin_length": (0.25, 0.48),
+    "expression": (0, 0),
     "ear_size": (0.3, 0.35),
     "head_size": (0.1, 0.1),
     "body_width": (-0.35, 0.3),

@@ -5,10 +5,8 @@ Pictures are batch × channel × height × width, from -1 to 1.
 
 from __future__ import annotations
 
-import torch
 from torch import Tensor
 from torch.nn import functional as F
-
 
 
 def fuse(fake: Tensor, real: Tensor, heat: Tensor) -> Tensor:

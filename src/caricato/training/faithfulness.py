@@ -37,7 +37,9 @@ def shading_loss(fake: Tensor, photo: Tensor, weights: Tensor) -> Tensor:
     return ((shading(fake) - shading(photo)).abs().mean((1, 2, 3)) * weights).mean()
 
 
-def invention_loss(fake: Tensor, photo: Tensor, face: Tensor, gain: Tensor, grain: Tensor) -> Tensor:
+def invention_loss(
+    fake: Tensor, photo: Tensor, face: Tensor, gain: Tensor, grain: Tensor
+) -> Tensor:
     """Wrinkles and blotches on the `face`: marks past `gain` times the photo's, plus `grain`."""
 
     def marks(images: Tensor) -> Tensor:

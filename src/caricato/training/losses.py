@@ -9,8 +9,6 @@ from torch.nn import functional as F
 
 from caricato.core import parts
 
-IGNORED = 255
-
 
 def mirrored_ids(ids: np.ndarray) -> np.ndarray:
     """A label map flipped left to right, with left and right parts swapped."""
@@ -21,13 +19,13 @@ def mirrored_ids(ids: np.ndarray) -> np.ndarray:
 
 def cross_entropy(logits: Tensor, ids: Tensor) -> Tensor:
     """The mean over labelled pixels, and zero if there are none."""
-    total = F.cross_entropy(logits, ids.long(), ignore_index=IGNORED, reduction="sum")
-    return total / (ids != IGNORED).sum().clamp(min=1)
+    total = F.cross_entropy(logits, ids.long(), ignore_index=parts.UNKNOWN, reduction="sum")
+    return total / (ids != parts.UNKNOWN).sum().clamp(min=1)
 
 
 def soft_iou(logits: Tensor, ids: Tensor) -> Tensor:
     """One less the batch's mean IoU, with chances in place of choices; background left out."""
-    classes, known = logits.shape[1], (ids != IGNORED).flatten()
+    classes, known = logits.shape[1], (ids != parts.UNKNOWN).flatten()
     chance = logits.permute(0, 2, 3, 1).reshape(-1, classes)[known].softmax(1)
     truth = ids.flatten()[known].long()
     right = chance.gather(1, truth[:, None])[:, 0]

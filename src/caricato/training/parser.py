@@ -18,7 +18,7 @@ from caricato.datasets.prepared import Item, read_map
 from caricato.geometry import affine, lens
 from caricato.geometry.view import View
 from caricato.networks.parser import Parser
-from caricato.training.losses import IGNORED, cross_entropy, mirrored_ids
+from caricato.training.losses import cross_entropy, mirrored_ids
 from caricato.training.recipes import Recipe
 from caricato.training.task import (
     Batch,
@@ -55,7 +55,7 @@ class ParserSamples:
         angle = box.angle + np.radians(rng.uniform(-10, 10))
         view = View.square(replace(box, x=x, y=y, angle=angle), self.recipe.size, zoom=zoom)
         crop = view.cut(item.pixels(), lens.FILL)
-        ids = affine.sample(read_map(item.parts), view.grid(), 1, cv2.INTER_NEAREST, IGNORED)
+        ids = affine.sample(read_map(item.parts), view.grid(), 1, cv2.INTER_NEAREST, parts.UNKNOWN)
         if rng.random() < 0.5:
             crop, ids = cv2.flip(crop, 1), mirrored_ids(ids)
         return {"crop": crop, "ids": ids}

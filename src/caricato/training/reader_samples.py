@@ -16,7 +16,7 @@ from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
 from caricato.training import augment, scenery
-from caricato.training.losses import IGNORED, mirrored_ids
+from caricato.training.losses import mirrored_ids
 from caricato.training.mosaics import scenes
 from caricato.training.recipes import Recipe
 from caricato.training.task import Sample
@@ -72,7 +72,7 @@ class ReaderSamples:
         half = (self.recipe.size // 2,) * 2
         return {
             "view": view,
-            "ids": np.full(half, IGNORED, np.uint8),
+            "ids": np.full(half, parts.UNKNOWN, np.uint8),
             "outline": np.full(half, -1, np.float32),
             "points": np.zeros((landmarks.COUNT, 2), np.float32),
             "trust": np.zeros(landmarks.COUNT, np.float32),
@@ -156,12 +156,12 @@ class ReaderSamples:
         if item.parts:
             coarse = affine.resize(rays, size // 2, size // 2)
             sample["ids"] = affine.sample(
-                read_map(item.parts), coarse, 1, cv2.INTER_NEAREST, IGNORED
+                read_map(item.parts), coarse, 1, cv2.INTER_NEAREST, parts.UNKNOWN
             )
             if item.given_parts and not plain:
                 sample["ids"] = augment.as_drawn(sample["ids"])
             sample["ids"][sample["outline"] == 0] = parts.BACKGROUND
-        sample["ids"][covered[::2, ::2]] = IGNORED
+        sample["ids"][covered[::2, ::2]] = parts.UNKNOWN
         if points is not None:
             sample["points"] = lens.to_view(box, points).astype(np.float32)
             sample["trust"] = _trust(item) * (np.abs(sample["points"]).max(1) < 0.98)

@@ -70,7 +70,7 @@ _PAPER = StylerRecipe(images=80_000, batch=4, rate=1e-4, size=256)
 class StylerTask(NetworkTask[StylerRecipe]):
     presets: ClassVar = {
         "default": replace(
-            _PAPER, images=12_000, rate=1e-3, size=128, width=16, content_layer="conv2_2"
+            _PAPER, images=2156, rate=1e-3, size=128, width=16, content_layer="conv2_2"
         ),
         "paper": _PAPER,
     }
