@@ -91,4 +91,6 @@ class ProjectedCritic(nn.Module):
         for head, stage in zip(self.stages, features, strict=True):
             assert isinstance(head, Head)
             logits.append(head.judge(head.last(2 * stage, masks), noise, styles))
+        # Place by place, paint soon passes for art; the sum of all places does not.
+        logits += [3 * opinion.mean((1, 2)) for opinion in logits[-2:]]
         return Verdict(logits, last, features[-1])

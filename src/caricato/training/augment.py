@@ -49,7 +49,7 @@ def distortion(points: Points, rng: Generator, strength: float = 1) -> Warp:
 
 
 def _fleshed(rig: Points, rng: Generator, strength: float) -> Points:
-    """Each lip, the gap between them and the eyelids, swollen or thinned on their own."""
+    """Each lip, the gap between them, the eyelids and the brows, changed on their own."""
 
     def growth(mean: float, deviation: float) -> float:
         return float(np.expm1(strength * (mean + deviation * np.clip(rng.normal(), -1.6, 1.6))))
@@ -70,7 +70,10 @@ def _fleshed(rig: Points, rng: Generator, strength: float) -> Points:
     opening = growth(0, 0.3) * (rig[upper_lids] - rig[lower_lids])
     rig[upper_lids] += 0.65 * opening
     rig[lower_lids] -= 0.35 * opening
-    rig[17:27] += 0.5 * opening.mean(0)
+    # Brows slant and arch, but never sink toward the eyes.
+    up, along = rig[27] - rig[33], np.linspace(-1, 1, 5)
+    lift = strength * rng.normal(size=2) * (0.07, 0.1) @ np.stack([along, 1 - along**2])
+    rig[17:27] += 0.5 * opening.mean(0) + np.outer([*lift, *lift[::-1]] - 0.7 * lift.min(), up)
     return rig
 
 
@@ -87,8 +90,24 @@ def as_drawn(ids: np.ndarray) -> np.ndarray:
         if part in parts.EYES:
             drawn[(share > 0.24) & (ids == parts.SKIN)] = part
         else:
-            drawn[(share < 0.66) & (ids == part)] = parts.SKIN
+            drawn[(share < 0.7) & (ids == part)] = parts.SKIN
     return drawn
+
+
+def made_up(view: Pixels, ids: np.ndarray, rng: Generator) -> tuple[Pixels, np.ndarray]:
+    """Solid brows, at times bushy, or coloured lips. Their labels then fit them exactly."""
+    ids, size = ids.copy(), len(view)
+    if rng.random() < 0.7:
+        chosen, tint = parts.BROWS, rng.uniform(0.08, 0.55) * np.array([1.1, 1, 0.9])
+        upward = np.ones((int(rng.choice([1, 1, 1, 2, 3, 6])), 1), np.uint8)
+        for part in chosen:
+            grown = cv2.dilate((ids == part).view(np.uint8), upward, anchor=(0, 0))
+            ids[(grown > 0) & (ids == parts.SKIN)] = part
+    else:
+        chosen, tint = parts.LIPS, rng.uniform((0.8, 0.35, 0.45), (1.1, 0.8, 0.9))
+    spread = cv2.blur(affine.resize(np.isin(ids, chosen) * np.float32(1), size, size), (3, 3))
+    cover = ((spread - 0.5) * rng.uniform(1, 3) + 0.5).clip(0, 1)
+    return cv2.blendLinear(cv2.transform(view, np.diag(tint)), view, cover, 1 - cover), ids
 
 
 def jitter(box: Box, rng: Generator, amount: float) -> Box:

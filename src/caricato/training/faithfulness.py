@@ -1,6 +1,7 @@
 """The losses that tie a repainted picture to its own photo, which CariGAN does not have.
 
-Pictures are batch × channel × height × width, from -1 to 1. `weights` has one value a picture.
+Pictures are batch × channel × height × width, from -1 to 1. `weights` has one value a picture,
+and `counted` one a pixel.
 """
 
 from __future__ import annotations
@@ -9,8 +10,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-RICHNESS = 1.18
-"""How much more saturated than its photo a painting is meant to be."""
+
+def enriched(images: Tensor, richness: Tensor, paleness: Tensor) -> Tensor:
+    """The colours that a medium is meant to give a photo."""
+    grey = images.mean(1, keepdim=True)
+    return (grey.lerp(images, richness.view(-1, 1, 1, 1)) + 2 * paleness.view(-1, 1, 1, 1)).clamp(
+        -1, 1
+    )
 
 
 def graded(images: Tensor, colour: Tensor) -> Tensor:
@@ -21,20 +27,21 @@ def graded(images: Tensor, colour: Tensor) -> Tensor:
     return images + colour * (0.13 * (images - grey) + tint)
 
 
-def likeness_loss(fake: Tensor, photo: Tensor, weights: Tensor) -> Tensor:
+def likeness_loss(fake: Tensor, photo: Tensor, counted: Tensor) -> Tensor:
     """The cosine distance between two pictures' features, place by place."""
-    return ((1 - F.cosine_similarity(fake.float(), photo.float())).mean((1, 2)) * weights).mean()
+    distance = 1 - F.cosine_similarity(fake.float(), photo.float())
+    return (distance * F.adaptive_avg_pool2d(counted, distance.shape[-1])[:, 0]).mean()
 
 
-def shading_loss(fake: Tensor, photo: Tensor, weights: Tensor) -> Tensor:
+def shading_loss(fake: Tensor, photo: Tensor, counted: Tensor) -> Tensor:
     """How light and dark lie differently, whatever the overall brightness and contrast."""
 
     def shading(images: Tensor) -> Tensor:
-        grey = F.avg_pool2d(images.mean(1, keepdim=True), 8, 4)
+        grey = F.avg_pool2d(images.mean(1, keepdim=True), 6, 3)
         deviation, mean = torch.std_mean(grey, (2, 3), keepdim=True)
         return (grey - mean) / (deviation + 0.15)
 
-    return ((shading(fake) - shading(photo)).abs().mean((1, 2, 3)) * weights).mean()
+    return ((shading(fake) - shading(photo)).abs() * F.avg_pool2d(counted, 6, 3)).mean()
 
 
 def invention_loss(
@@ -50,10 +57,16 @@ def invention_loss(
     return ((marks(fake) - allowed).relu() * F.avg_pool2d(face, 2)).mean()
 
 
+def flatness_loss(fake: Tensor, weights: Tensor) -> Tensor:
+    """Gentle slopes of lightness. A hard edge costs no more than a faint one."""
+    grey = F.avg_pool2d(fake.mean(1, keepdim=True), 2)
+    slopes = [grey.diff(dim=axis).abs().clamp(max=0.06).mean((1, 2, 3)) for axis in (2, 3)]
+    return ((slopes[0] + slopes[1]) * weights).mean()
+
+
 def colour_loss(fake: Tensor, wanted: Tensor, skin: Tensor, weights: Tensor) -> Tensor:
     """The change of hue everywhere, and of mean colour on the `skin`."""
-    grey = wanted.mean(1, keepdim=True)
-    change = (fake - grey.lerp(wanted, RICHNESS)) * weights[:, None, None, None]
+    change = (fake - wanted) * weights[:, None, None, None]
     coarse = F.avg_pool2d(change, 8)
     hue = (coarse - coarse.mean(1, keepdim=True)).abs().mean()
     tone = ((change * skin).sum((2, 3)) / (skin.sum((2, 3)) + 10)).abs().mean()

@@ -137,17 +137,23 @@ class PainterTask(NetworkTask[PainterRecipe]):
         assert verdict.content is not None
         recipe, colourful = self.recipe, self.generator.colourful[batch["style"]]
         shown, wanted = verdict.content[: len(fake)], self.critic.trunk(photo)[-1]
-        limits = [(MEDIA[name].likeness, MEDIA[name].gain, MEDIA[name].grain) for name in STYLES]
-        likeness, gain, grain = fake.new_tensor(limits)[batch["style"]].unbind(1)
+        media = fake.new_tensor([MEDIA[name] for name in STYLES])[batch["style"]]
+        likeness, shading, gain, grain, flatness, richness, paleness = media[:, -7:].unbind(1)
         bolder, rougher = (batch["noise"][:, :2] * 0.3).exp().unbind(1)
+        # Likeness lies in the features. Hair, outline and background are the painter's to restyle.
+        telling = 0.45 + 1.4 * batch["features"]
+        colours = self._graded(faithfulness.enriched(photo, richness, paleness), batch)
         losses = {
-            "likeness": faithfulness.likeness_loss(shown, wanted, likeness),
-            "shading": faithfulness.shading_loss(fake, photo, likeness * (0.4 + 0.6 * colourful)),
+            "likeness": faithfulness.likeness_loss(
+                shown, wanted, telling * likeness.view(-1, 1, 1, 1)
+            ),
+            "shading": faithfulness.shading_loss(fake, photo, telling * shading.view(-1, 1, 1, 1)),
             "invention": faithfulness.invention_loss(
                 fake, photo, batch["face"], gain * bolder, grain * rougher**2
             ),
+            "flatness": faithfulness.flatness_loss(fake, flatness / rougher),
             "colour": faithfulness.colour_loss(
-                fake, self._graded(photo, batch), batch["skin"], colourful
+                fake, colours * batch["inside"], batch["skin"], colourful
             ),
         }
         return {name: getattr(recipe, name) * loss for name, loss in losses.items()}

@@ -18,19 +18,26 @@ class Medium(NamedTuple):
     modelling: float
     """How much light and shade are deepened."""
     likeness: float
+    shading: float
     gain: float
     """How much stronger than in the photo a mark on the face may be."""
     grain: float
     """How strong a mark may be where the photo has none."""
+    flatness: float
+    """The weight against gradual shading, which leaves even fills and hard edges."""
+    richness: float = 1.0
+    """Saturation, against the photo's."""
+    paleness: float = 0.0
+    """How much lighter than the photo every colour is, as a share of white."""
 
 
 MEDIA = {
-    "paint": Medium(0.32, 1, 26, 0.12, 1.5, 1.7, 0.012),
-    "comic": Medium(0.15, 2, 60, 0.0, 0.9, 6.0, 0.0),
-    "pencil": Medium(0.13, 0, 0, 0.15, 0.8, 3.0, 0.03),
-    "airbrush": Medium(0.15, 4, 70, 0.4, 0.7, 1.3, 0.0),
-    "watercolour": Medium(0.14, 1, 30, 0.0, 0.7, 1.8, 0.015),
-    "ink": Medium(0.11, 1, 60, 0.2, 0.9, 8.0, 0.0),
+    "paint": Medium(0.32, 2, 30, 0.2, 0.75, 3.0, 3.0, 0.02, 0.15, 1.18),
+    "comic": Medium(0.13, 2, 60, 0.0, 0.65, 0.6, 12.0, 0.015, 0.8, 1.2),
+    "pencil": Medium(0.12, 0, 0, 0.15, 0.7, 0.3, 4.0, 0.04, 0.0),
+    "airbrush": Medium(0.16, 3, 50, 0.5, 0.35, 0.5, 4.0, 0.006, 0.0, 1.36),
+    "watercolour": Medium(0.17, 1, 30, 0.0, 0.7, 0.6, 12.0, 0.02, 0.45, 1.1, 0.08),
+    "ink": Medium(0.1, 1, 50, 0.2, 1.0, 0.4, 12.0, 0.03, 0.0),
 }
 
 
@@ -63,6 +70,7 @@ class PainterRecipe(Recipe):
     shading: float = 0.0
     colour: float = 0.0
     invention: float = 0.0
+    flatness: float = 0.0
     beta1: float = 0.5
     beta2: float = 0.9
     alternate: bool = True
@@ -96,7 +104,8 @@ PRESETS = {
         likeness=1.25,
         shading=0.5,
         colour=2.0,
-        invention=25.0,
+        invention=20.0,
+        flatness=20.0,
         beta1=0.0,
         beta2=0.99,
         alternate=False,

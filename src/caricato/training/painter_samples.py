@@ -95,6 +95,7 @@ class WarpedPairs:
         crisp = rng.uniform(0, 0.9)
         warped = cv2.addWeighted(warped, 1 + crisp, cv2.blur(warped, (3, 3)), -crisp, 0)
         return _sample(warped, drawn, into, self.recipe) | {
+            "features": _features(points, size)[None],
             "face": _bare_skin(points, size)[None],
             "noise": artwork.manner,
             "style": np.array(artwork.style, np.int64),
@@ -112,6 +113,13 @@ class WarpedPairs:
         into = affine.turning(0.04 * rng.normal()) * scale
         into[:, 2] = size / 2 - into[:, :2] @ centre.clip(half, extent - half)
         return into
+
+
+def _features(points: Points, size: int) -> np.ndarray:
+    """1 from the brows to the mouth, fading out around them."""
+    inner, mask = points[17:68].round().astype(np.int32), np.zeros((size, size), np.float32)
+    cv2.fillConvexPoly(mask, cv2.convexHull(inner), (1,))
+    return cv2.blur(cv2.dilate(mask, np.ones((9, 9), np.uint8)), (11, 11))
 
 
 def _bare_skin(points: Points, size: int) -> np.ndarray:

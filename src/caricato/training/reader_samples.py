@@ -30,10 +30,12 @@ class ReaderRecipe(Recipe):
     """The share of samples with no face in the middle."""
     cluttered: float = 0.5
     """The share of those that show made-up things."""
-    distorted: float = 0.6
+    distorted: float = 0.55
     """The share of photos whose shape is caricatured."""
     sketchy: float = 0.3
     """The share of those that are also made to look drawn."""
+    made_up: float = 0.35
+    """The share of those whose brows or lips are painted over."""
     hidden: float = 0.08
     """The share of faces that are partly covered, and the share behind glass."""
     moved: float = 0.3
@@ -48,8 +50,8 @@ class ReaderSamples:
         labelled = [item for item in items if item.given_parts]
         rest = 1 - recipe.drawn
         pools = [
-            ([i for i in labelled if i.kind == "photo"], 0.6 * rest),
-            ([i for i in labelled if i.kind != "photo"], 0.26 * rest),
+            ([i for i in labelled if i.kind == "photo"], 0.57 * rest),
+            ([i for i in labelled if i.kind != "photo"], 0.29 * rest),
             ([i for i in photos if not i.given_parts and i.given_points is not None], 0.1 * rest),
             ([i for i in photos if not i.given_parts and i.given_points is None], 0.04 * rest),
             (
@@ -133,7 +135,7 @@ class ReaderSamples:
         recipe, image, points, box = self.recipe, item.pixels(), item.points, item.faces[0].box
         is_photo, warp = item.kind == "photo", None
         true_to_life = is_photo or item.given_parts
-        if points is not None and rng.random() < recipe.distorted * (1 if is_photo else 1.3):
+        if points is not None and rng.random() < recipe.distorted * (1 if is_photo else 1.4):
             warp = augment.distortion(points, rng, rng.uniform(0.55, 1.1) if true_to_life else 0.5)
             points = warp.forward(points)
             box = Box.around(points)
@@ -147,21 +149,22 @@ class ReaderSamples:
         if person is not None and rng.random() < recipe.moved:
             view = scenery.elsewhere(view, person.clip(0), self._scene(rng), rng)
             inside[:] = True
-        plain = is_photo and not warp
-        view, covered = self._varied(view, inside, 0 if plain else 1 if is_photo else 0.3, rng)
         sample = self._blank(view) | {"is_face": np.ones((), np.float32)}
         if person is not None:
             known = np.where(inside & (person >= 0), person, np.float32(-9))
             sample["outline"] = affine.resize(known, size // 2, size // 2).clip(-1)
+        ids, plain = sample["ids"], is_photo and not warp
         if item.parts:
             coarse = affine.resize(rays, size // 2, size // 2)
-            sample["ids"] = affine.sample(
-                read_map(item.parts), coarse, 1, cv2.INTER_NEAREST, parts.UNKNOWN
-            )
-            if item.given_parts and not plain:
-                sample["ids"] = augment.as_drawn(sample["ids"])
-            sample["ids"][sample["outline"] == 0] = parts.BACKGROUND
-        sample["ids"][covered[::2, ::2]] = parts.UNKNOWN
+            ids = affine.sample(read_map(item.parts), coarse, 1, cv2.INTER_NEAREST, parts.UNKNOWN)
+            ids[sample["outline"] == 0] = parts.BACKGROUND
+        if item.given_parts and not is_photo:
+            ids = augment.as_drawn(ids)
+        if item.given_parts and not plain and rng.random() < recipe.made_up:
+            view, ids = augment.made_up(view, ids, rng)
+        view, covered = self._varied(view, inside, 0 if plain else 1 if is_photo else 0.3, rng)
+        ids[covered[::2, ::2]] = parts.UNKNOWN
+        sample |= {"view": view, "ids": ids}
         if points is not None:
             sample["points"] = lens.to_view(box, points).astype(np.float32)
             sample["trust"] = _trust(item) * (np.abs(sample["points"]).max(1) < 0.98)

@@ -9,7 +9,6 @@ from caricato.core.arrays import Pixels
 from caricato.datasets.pairs import Shown
 from caricato.datasets.styles import GREY_STYLES
 from caricato.geometry import head
-from caricato.training.faithfulness import RICHNESS
 from caricato.training.painter_recipes import MEDIA
 
 _LEVELS = np.linspace(0, 1, 256)[:, None]
@@ -20,7 +19,8 @@ def toned(drawn: Shown, style: str, manner: np.ndarray, skin: np.ndarray) -> Sho
     image = _finished(drawn.image, style, manner)
     if style in GREY_STYLES:
         return Shown(_grey(image, style, skin), drawn.points)
-    own, skin = head.skin_colour(image, drawn.points), skin.mean() + RICHNESS * (skin - skin.mean())
+    own, medium = head.skin_colour(image, drawn.points), MEDIA[style]
+    skin = skin.mean() + medium.richness * (skin - skin.mean()) + 255 * medium.paleness
     saturation = min(_saturation(skin) / _saturation(own), 1.2)
     mix = saturation * np.eye(3) + (1 - saturation) / 3
     bend = _odds(mix @ own) / _odds(skin)
@@ -43,13 +43,13 @@ def _finished(image: Pixels, style: str, manner: np.ndarray) -> Pixels:
 
 
 def _washed(image: Pixels) -> Pixels:
-    """Thin pigment: it lies in pools with dark rims, never reaches black, and bleeds past lines."""
+    """Thin pigment: it lies in pools with dark rims, is never black, and bleeds past pen lines."""
     light, *colour = cv2.split(cv2.cvtColor(image, cv2.COLOR_RGB2YCrCb))
     flat = cv2.medianBlur(light, 7).astype(np.float32)
-    pools = flat + 8 * np.sin(flat * (2 * np.pi / 52))
+    pools = flat + 5 * np.sin(flat * (2 * np.pi / 52))
     rims = np.abs(pools - cv2.blur(pools, (3, 3))).clip(max=7)
-    lines = cv2.morphologyEx(light, cv2.MORPH_BLACKHAT, np.ones((3, 3), np.uint8))
-    wash = 62 + 0.62 * pools + 0.2 * light - 2 * rims - 0.6 * lines
+    lines = (flat - light - 5).clip(0)
+    wash = 58 + 0.82 * pools - 1.5 * rims - 1.5 * lines
     bled = [cv2.blur(plane, (7, 7)) for plane in colour]
     return cv2.cvtColor(cv2.merge([wash.clip(0, 255).astype("u1"), *bled]), cv2.COLOR_YCrCb2RGB)
 
