@@ -156,13 +156,13 @@ def http(folder: Path) -> None:
         photo = client.post("/api/photos", content=content).json()
         held, points = f"/api/photos/{photo['id']}", np.array(photo["faces"][0]["landmarks"])
         points[12] += 9
-        drag = head | {"exaggeration": 1, "landmarks": points.tolist()}
+        drag = {"format": "jpg", "to": points.tolist()}
         row(
             "http: draw a head", median_ms(partial(post, "/api/draw", params=head, content=content))
         )
         row("http: upload, for landmarks", median_ms(partial(post, "/api/photos", content=content)))
         row("http: parts", median_ms(partial(client.get, f"{held}/parts")))
-        row("http: one step of a drag", median_ms(partial(post, f"{held}/preview", json=drag)))
+        row("http: one step of a drag", median_ms(partial(post, f"{held}/drag", json=drag)))
 
 
 def main() -> None:

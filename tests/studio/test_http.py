@@ -1,3 +1,4 @@
+import base64
 import io
 from concurrent.futures import ThreadPoolExecutor
 
@@ -36,6 +37,27 @@ def test_like_names_an_uploaded_picture(client, photo, hopper, portrait):
     example = client.post("/api/photos", content=hopper.read_bytes()).json()["id"]
     drawn = client.post(f"{photo}/draw", json={"like": example, "size": 100})
     assert np.array_equal(pixels(drawn), portrait.draw(like=hopper, size=100).image)
+
+
+def test_a_drag_shows_nearly_what_its_landmarks_draw_and_follows_the_options(client, photo):
+    def ask(route, **options):
+        answer = client.post(f"{photo}/{route}", json={"exaggeration": 1, "size": 640} | options)
+        content = base64.b64decode(answer.json()["image"].partition(",")[2])
+        return np.asarray(Image.open(io.BytesIO(content))).astype(int), answer.json()
+
+    for style in ("photo", "ink"):
+        before, answer = ask("preview", style=style)
+        to = np.array(answer["faces"][0]["target"])
+        assert np.abs(ask("drag", style=style, to=to.tolist())[0] - before).mean() < 0.1
+    to[2] += (0, 14)
+    before, exact = (
+        ask("preview", style="photo", **x)[0] for x in ({}, {"landmarks": to.tolist()})
+    )
+    quick, answer = ask("drag", style="photo", to=to.tolist())
+    assert np.abs(quick - exact).mean() < 0.5 * np.abs(before - exact).mean()
+    assert "--landmarks" in answer["flags"]
+    for bad in (None, "file.txt", [[1, 2]], (to + 9000).tolist()):
+        assert client.post(f"{photo}/drag", json={"to": bad}).status_code in (400, 422)
 
 
 def test_no_option_reads_a_file_on_the_server(client, photo, hopper, face, tmp_path):

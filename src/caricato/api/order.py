@@ -71,8 +71,7 @@ class Order:
         return self.options.faces == "largest" and self.options.framing != "scene"
 
     def changes(self, photo: Pixels, chosen: Sequence[Face]) -> dict[Face, Change]:
-        if self.wanted is not None:
-            self._check_wanted(self.wanted, chosen)
+        self.check_wanted(chosen)
         return {face: Change(self.push(photo, face), self.wanted) for face in chosen}
 
     def push(self, photo: Pixels, face: Face) -> np.ndarray:
@@ -127,7 +126,9 @@ class Order:
             if value is not None
         }
 
-    def _check_wanted(self, wanted: Points, chosen: Sequence[Face]) -> None:
+    def check_wanted(self, chosen: Sequence[Face]) -> None:
+        if (wanted := self.wanted) is None:
+            return
         if len(chosen) > 1:
             raise OptionError("landmarks are for one face; choose it with face")
         face, given = chosen[0], self.options.landmarks

@@ -14,7 +14,7 @@ from caricato.weights.model import Model
 
 _DOUBLE_PAST = 1.3  # The most that plain interpolation may enlarge.
 _MOST_DOUBLED = 4_000_000  # Pixels; past this, a line is thin enough to interpolate.
-_STRIP, _RIM = 150_000, 8
+_STRIP, _RIM = 100_000, 8
 
 
 @dataclass(frozen=True, eq=False)

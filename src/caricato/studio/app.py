@@ -17,11 +17,12 @@ from starlette.requests import ClientDisconnect
 from caricato.api.artist import Artist
 from caricato.api.demo import PORTRAIT
 from caricato.api.options import FEATURE_RANGE, FEATURES, FRAMES, flags
-from caricato.api.results import Caricature, describe
+from caricato.api.results import Animation, Caricature, describe
 from caricato.core.errors import CaricatoError, LimitError, ModelError, OptionError
 from caricato.core.parts import COLOURS
 from caricato.geometry import affine
 from caricato.media.encode import encode
+from caricato.studio.dragging import Drags
 from caricato.studio.guard import MOST_UPLOAD, Guard, refusal
 from caricato.studio.requests import Wish, from_query
 from caricato.studio.shelf import GoneError, Shelf
@@ -37,7 +38,7 @@ def create_app(artist: Artist, hosts: Iterable[str] = ()) -> FastAPI:
     app = FastAPI(title="caricato studio", docs_url=None, redoc_url=None)
     app.add_middleware(Guard, hosts=hosts)
     _answer_errors_in_words(app)
-    shelf, turns = Shelf(), anyio.CapacityLimiter(min(os.cpu_count() or 1, 4))
+    shelf, drags, turns = Shelf(), Drags(), anyio.CapacityLimiter(min(os.cpu_count() or 1, 4))
 
     async def work(job: Callable[[], T]) -> T:
         return await anyio.to_thread.run_sync(job, limiter=turns)
@@ -102,15 +103,15 @@ def create_app(artist: Artist, hosts: Iterable[str] = ()) -> FastAPI:
     async def preview(id: str, options: Options) -> dict[str, Any]:
         """The picture as a data URL, with its faces and the flags that draw it again."""
         portrait, wish = shelf.get(id), Wish.of(artist.easel, shelf, options)
-        drawn = await work(lambda: wish.grant(portrait))
-        content = base64.b64encode(await work(lambda: drawn.encode(wish.format))).decode()
-        to_photo = drawn.to_photo if isinstance(drawn, Caricature) else None
-        return {
-            "image": f"data:{wish.media_type};base64,{content}",
-            "faces": [describe(face) for face in drawn.faces],
-            "to_photo": None if to_photo is None else to_photo.tolist(),
-            "flags": flags(drawn.settings | {"size": None}),
-        }
+        return await work(lambda: _shown(wish.grant(portrait), wish))
+
+    @app.post("/api/photos/{id}/drag")
+    async def drag(id: str, options: Options) -> dict[str, Any]:
+        """A quick preview: that of the options, bent until its landmarks lie at `to`."""
+        if not isinstance(to := options.pop("to", None), list):
+            raise OptionError("to must be a list of 17 [x, y]")
+        portrait, wish = shelf.get(id), Wish.of(artist.easel, shelf, options)
+        return await work(lambda: _shown(drags.follow(portrait, wish.order, to), wish))
 
     @app.get("/api/photos/{id}/parts")
     async def parts(
@@ -126,6 +127,17 @@ def create_app(artist: Artist, hosts: Iterable[str] = ()) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text.
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
     return app
+
+
+def _shown(drawn: Caricature | Animation, wish: Wish) -> dict[str, Any]:
+    content = base64.b64encode(drawn.encode(wish.format)).decode()
+    to_photo = drawn.to_photo if isinstance(drawn, Caricature) else None
+    return {
+        "image": f"data:{wish.media_type};base64,{content}",
+        "faces": [describe(face) for face in drawn.faces],
+        "to_photo": None if to_photo is None else to_photo.tolist(),
+        "flags": flags(drawn.settings | {"size": None}),
+    }
 
 
 def _answer_errors_in_words(app: FastAPI) -> None:

@@ -13,6 +13,11 @@ export class History {
     return this.#past.length > 0;
   }
 
+  /** The options from before the drag or slide that is going on, if one is. */
+  get before() {
+    return this.#amid ? this.#past.at(-1) : null;
+  }
+
   set(changes, finished = true) {
     if (!this.#amid) this.#past.push(this.options);
     this.#amid = !finished;

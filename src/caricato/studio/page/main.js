@@ -30,7 +30,9 @@ async function catchUp() {
     const [size, asked, options] = [wanted, photo, history.options];
     wanted = null;
     try {
-      const result = await asked.preview({ ...options, size });
+      const { before } = history;
+      const dragged = before && options.landmarks && options.landmarks !== before.landmarks;
+      const result = await (dragged ? asked.preview({ ...before, to: options.landmarks }, "/drag") : asked.preview({ ...options, size }));
       if (asked !== photo) continue;
       stage.show(photo, (drawn = result), history.options.landmarks);
       showCommand();

@@ -58,9 +58,9 @@ export class Photo {
     }
   }
 
-  async preview(options) {
+  async preview(options, route = "/preview") {
     const format = options.background === "transparent" || options.frame === "circle" ? "png" : "jpg";
-    const drawn = await (await this.#ask("/preview", { format, ...options })).json();
+    const drawn = await (await this.#ask(route, { format, ...options })).json();
     return { ...drawn, image: await decoded(drawn.image) };
   }
 
