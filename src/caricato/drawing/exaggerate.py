@@ -25,7 +25,7 @@ FEATURES = {
     "head": {"head_size": 0.15, "body_width": -0.1},
 }
 # Expression, ears, head size and body, which are pushed alike on everyone.
-_UNMEASURED = np.array([0.45, 0.35, 0.16, -0.22])
+_UNMEASURED = np.array([0.3, 0.35, 0.16, -0.22])
 _HEAD_SIZE = traits.NAMES.index("head_size")
 _MOST = 1.3
 _STRETCH = 1.6

@@ -32,13 +32,14 @@ _WEIGHT = _each(
     nose_size=0.0,
     mouth_height=0.0,
     eye_size=0.2,
-    eye_spacing=0.65,
+    eye_spacing=0.35,
+    brow_height=0.7,
     forehead_height=0.65,
-    philtrum=0.8,
+    philtrum=0.65,
 )
 # These stand out together and their pushes overlap.
 _SHARED = _each(
-    1, cheek_width=0.55, jaw_width=0.65, chin_width=0.7, skull_width=0.7, chin_length=0.55
+    1, cheek_width=0.55, jaw_width=0.65, chin_width=0.7, skull_width=0.7, chin_length=0.7
 )
 # A shrunken feature or a pinched skull looks ill, where a grown one looks funny.
 _SHRINKING = _each(
@@ -57,6 +58,7 @@ _SHRINKING = _each(
 _FLAIR = _each(
     0,
     eye_size=0.11,
+    eye_spacing=0.03,
     brow_size=0.03,
     nose_length=0.16,
     nose_size=0.07,

@@ -65,7 +65,9 @@ def score_drawing(
 ) -> tuple[dict[str, float], Pixels]:
     """The figures, and a sheet with a row for each of some people: photo, variants, an artist's."""
 
-    def see(source: Source, person: str | None) -> tuple[Portrait, _Seen] | None:
+    def see(
+        source: Source, person: str | None, named: bool = True
+    ) -> tuple[Portrait, _Seen] | None:
         try:
             portrait = artist.read(source, only_largest=True)
         except NoFaceError:
@@ -73,12 +75,16 @@ def score_drawing(
         face, image = max(portrait.faces, key=lambda face: face.frame.size), flatten(portrait.image)
         crop = View.square(face.frame, _CELL).cut(image, 255)
         return portrait, _Seen(
-            person, face, crop, look(image, face), identify and identify(image, face)
+            person,
+            face,
+            crop,
+            look(image, face),
+            identify(image, face) if identify and named else None,
         )
 
     photos, art, drawn, errors = list[_Seen](), list[_Seen](), list[list[_Seen]](), list[float]()
     for entry in track(measuring_set(folder)):
-        if not (found := see(entry.image, entry.person)):
+        if not (found := see(entry.image, entry.person, entry.kind == "photo")):
             continue
         if entry.kind == "caricature":
             art.append(found[1])
