@@ -5,7 +5,7 @@ import torch
 
 from caricato.core import parts
 from caricato.datasets.prepared import load_prepared, read_map
-from caricato.training import augment, faithfulness
+from caricato.training import augment, faithfulness, synthesis
 
 
 def test_distortion_reaches_both_thin_and_huge_lower_lips(face):
@@ -19,7 +19,7 @@ def test_distortion_reaches_both_thin_and_huge_lower_lips(face):
 
 def test_drawn_labels_have_larger_eyes_and_thinner_brows_and_nothing_else_changed(portrait):
     ids = portrait.parse().ids[60:188, 160:288]
-    before, after = (np.bincount(x.ravel()) for x in (ids, augment.as_drawn(ids)))
+    before, after = (np.bincount(x.ravel()) for x in (ids, synthesis.as_drawn(ids, 100)))
     change = np.sign(after - before)
     assert change[2:6].tolist() == [-1, -1, 1, 1] and not change[[0, 6, 7, 8, 9, 10]].any()
 

@@ -82,18 +82,6 @@ def _to_the_corners(moves: Points) -> Points:
     return np.vstack([0.6 * moves[0], moves, 0.6 * moves[2]])
 
 
-def as_drawn(ids: np.ndarray) -> np.ndarray:
-    """A photo's labels as a drawing's: an eye takes in its outline, and a brow is its stroke."""
-    drawn, spread = ids.copy(), len(ids) / 128
-    for part in (*parts.BROWS, *parts.EYES):
-        share = cv2.GaussianBlur((ids == part) * np.float32(1), (0, 0), spread)
-        if part in parts.EYES:
-            drawn[(share > 0.24) & (ids == parts.SKIN)] = part
-        else:
-            drawn[(share < 0.7) & (ids == part)] = parts.SKIN
-    return drawn
-
-
 def made_up(view: Pixels, ids: np.ndarray, rng: Generator) -> tuple[Pixels, np.ndarray]:
     """Solid brows, at times bushy, or coloured lips. Their labels then fit them exactly."""
     ids, size = ids.copy(), len(view)

@@ -59,7 +59,7 @@ class _Shipped(nn.Module):
 
 
 class EnlargerTask(NetworkTask[EnlargerRecipe]):
-    presets: ClassVar = {"default": EnlargerRecipe(images=80_000, batch=8, rate=3e-3, size=96)}
+    presets: ClassVar = {"default": EnlargerRecipe(images=60_000, batch=8, rate=3e-3, size=96)}
 
     def __init__(self, recipe: EnlargerRecipe) -> None:
         super().__init__(recipe)

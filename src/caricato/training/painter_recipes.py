@@ -87,7 +87,7 @@ _MASK_G_D = replace(_MASK_IF, fused=0.0)
 
 PRESETS = {
     "default": PainterRecipe(
-        images=90_000,
+        images=130_000,
         batch=6,
         rate=9e-4,
         size=160,

@@ -39,7 +39,7 @@ class _Shipped(nn.Module):
         return maps, reading.points, reading.score.sigmoid()
 
 
-_DEFAULT = ReaderRecipe(images=60_000, batch=8, rate=1.3e-3, size=256)
+_DEFAULT = ReaderRecipe(images=45_000, batch=8, rate=1e-3, size=256)
 
 
 class ReaderTask(NetworkTask[ReaderRecipe]):

@@ -24,9 +24,9 @@ from caricato.training.task import Sample
 
 @dataclass(frozen=True)
 class ReaderRecipe(Recipe):
-    drawn: float = 0.2
+    drawn: float = 0.22
     """The share of samples that are caricatures."""
-    empty: float = 0.06
+    empty: float = 0.1
     """The share of samples with no face in the middle."""
     cluttered: float = 0.5
     """The share of those that show made-up things."""
@@ -36,7 +36,7 @@ class ReaderRecipe(Recipe):
     """The share of those that are also made to look drawn."""
     made_up: float = 0.35
     """The share of those whose brows or lips are painted over."""
-    hidden: float = 0.08
+    hidden: float = 0.05
     """The share of faces that are partly covered, and the share behind glass."""
     moved: float = 0.3
     """The share of photos whose people are put before another background."""
@@ -158,8 +158,6 @@ class ReaderSamples:
             coarse = affine.resize(rays, size // 2, size // 2)
             ids = affine.sample(read_map(item.parts), coarse, 1, cv2.INTER_NEAREST, parts.UNKNOWN)
             ids[sample["outline"] == 0] = parts.BACKGROUND
-        if item.given_parts and not is_photo:
-            ids = augment.as_drawn(ids)
         if item.given_parts and not plain and rng.random() < recipe.made_up:
             view, ids = augment.made_up(view, ids, rng)
         view, covered = self._varied(view, inside, 0 if plain else 1 if is_photo else 0.3, rng)

@@ -32,7 +32,7 @@ CLUSTER_SEEDS: dict[str, dict[str, float]] = {
 
 @dataclass(frozen=True)
 class ShapesRecipe(Recipe):
-    kin: int = 24
+    kin: int = 48
     """How many typical faces a face is compared with."""
     kinship: float = 1.5
     """How far apart, in deviations, the traits of similar faces lie."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 from PIL import Image
@@ -38,6 +39,8 @@ class Adaptations:
     warper: WarperTask | None
     texture: Texture | None
     credits: list[Credit]
+    outlined: bool = False
+    """Whether the texture draws the features anew, so that their labels must follow."""
 
     @classmethod
     def of(cls, shape: Path | None, texture: Path | Painter | None) -> Adaptations:
@@ -53,7 +56,7 @@ class Adaptations:
         warper = opened(shape, WarperTask, "warper") if shape else None
         if isinstance(texture, Painter):
             credits.extend(Credit(**credit) for credit in texture.model.entry("painter").data)
-            return cls(warper, _painted(texture), credits)
+            return cls(warper, _painted(texture), credits, outlined=True)
         return cls(
             warper, _styled(opened(texture, StylerTask, "styler")) if texture else None, credits
         )
@@ -107,6 +110,18 @@ def synthesize(
     return len(items)
 
 
+def as_drawn(ids: np.ndarray, face_size: float) -> np.ndarray:
+    """A photo's labels as a drawing's: an eye takes in its outline, and a brow is its stroke."""
+    drawn = ids.copy()
+    for part in (*parts.BROWS, *parts.EYES):
+        share = cv2.GaussianBlur((ids == part) * np.float32(1), (0, 0), face_size / 100)
+        if part in parts.EYES:
+            drawn[(share > 0.24) & (ids == parts.SKIN)] = part
+        else:
+            drawn[(share < 0.7) & (ids == part)] = parts.SKIN
+    return drawn
+
+
 def _adapt(photo: Item, path: Path, adaptations: Adaptations, rng: Generator) -> Item:
     """Image, labels and landmarks all go through the one warp."""
     assert photo.parts and photo.points is not None
@@ -128,4 +143,7 @@ def _adapt(photo: Item, path: Path, adaptations: Adaptations, rng: Generator) ->
         path, "caricature" if adapted else "photo", photo.name, faces=(mark,), given_parts=True
     )
     one_hot = np.eye(len(parts.PARTS), dtype=np.float32)[ids]
-    return replace(item, parts=save_map(likeliest(one_hot, where), beside(item, "parts")))
+    ids = likeliest(one_hot, where)
+    if adaptations.outlined:
+        ids = as_drawn(ids, mark.box.size)
+    return replace(item, parts=save_map(ids, beside(item, "parts")))
