@@ -106,7 +106,8 @@ def command_line(folder: Path) -> None:
     for verb in ("draw", "parse", "landmarks"):
         for name in ("portrait", "group", "12mp", "48mp"):
             format = ("--format", "jpg") if verb == "draw" and "mp" in name else ()
-            command(f"command: {verb} {name}", verb, folder / f"{name}.jpg", *out, *format)
+            words = (verb, folder / f"{name}.jpg", *out, *format)
+            command(f"command: {verb} {name}", *words, runs=5 if name == "portrait" else 1)
     heads = ("--frame", "head", "--size", 512, "--format", "jpg")
     command("command: 500 heads, each", "draw", folder / "many", *out, *heads, runs=1, each=500)
     command("command: 720p video, each frame", "draw", folder / "clip.mp4", *out, runs=1, each=60)

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import caricato
-from caricato.core import landmarks
+from caricato.core import landmarks, parts
 from caricato.core.errors import DataError
 from caricato.datasets.layouts import read_layout
 from caricato.datasets.prepared import INDEX, load_prepared, read_map
@@ -128,7 +128,7 @@ def test_prepare_keeps_given_labels_adds_the_rest_and_says_what_it_skipped(
     (item,) = prepared.items
     assert np.allclose(item.points[landmarks.PUBLIC], (given + 0.5) * 0.75 - 0.5, atol=0.01)
     assert (
-        set(np.unique(read_map(item.parts))) == set(range(len(caricato.PARTS)))
+        set(np.unique(read_map(item.parts))) - {parts.UNKNOWN} == set(range(len(caricato.PARTS)))
         and not item.given_parts
     )
     assert [(credit.name, credit.commercial) for credit in prepared.credits] == [("NASA", False)]

@@ -42,9 +42,9 @@ def test_noise_alone_changes_the_paint(portrait):
 def test_skin_keeps_its_tone(portrait, face, style, exposure):
     photo = (portrait.image * exposure).astype(np.uint8)
     drawn = caricato.draw(photo, style=style, exaggeration=0).image
-    assert (
-        np.abs(head.skin_colour(drawn, face.dense) - head.skin_colour(photo, face.dense)).max() < 20
-    )
+    change = head.skin_colour(drawn, face.dense) - head.skin_colour(photo, face.dense)
+    paper = 20 * (style == "watercolour")  # It shows through, on light and dark skin alike.
+    assert np.abs(change - paper).max() < 20
 
 
 def test_style_strength_blends_paint_with_the_warp(portrait):

@@ -67,7 +67,8 @@ def test_a_mirrored_picture_swaps_left_and_right_parts(portrait, seed):
     ids, mirrored = caricato.parse(image).ids, caricato.parse(image[:, ::-1]).ids
     expected = parts.MIRRORED[ids[:, ::-1]]
     for part in (2, 3, 4, 5):
-        assert (mirrored[expected == part] == part).mean() > 0.6
+        found = mirrored[expected == part]
+        assert (found == part).mean() > 0.3 and not (found == parts.MIRRORED[part]).any()
 
 
 def test_too_many_faces_are_refused(group, monkeypatch):

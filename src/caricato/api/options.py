@@ -43,7 +43,7 @@ class DrawOptions:
         repeats=True,
     )
     like: Source | None = option(None, "take the shape of this caricature", "CARICATURE")
-    landmarks: str | os.PathLike[str] | Points | None = option(
+    landmarks: str | os.PathLike[str] | Points | list[Any] | None = option(
         None, 'where the 17 landmarks should go: lines of "x y"', "FILE"
     )
     style: str | None = option(None, "how it is painted; photo only warps", "NAME")

@@ -25,7 +25,7 @@ PHOTO = "photo"
 
 _STRIDE = 16
 _BATCHED_STRIDE = 64  # Few sizes, so that pictures can share a batch.
-_FINEST = 1.6
+_FINEST = 2.0
 _MOST_PIXELS = 1_200_000  # Of one pass.
 _ALWAYS_ALLOWED = 400  # A side that holds a whole head, so that a thumbnail looks like its picture.
 
@@ -85,9 +85,10 @@ class Painter:
         return float(min([most, *(self._scale(box, view) for box in boxes)]))
 
     def _scale(self, box: Box, view: View) -> float:
-        """A face is painted at the size it was trained at; for a large picture, somewhat larger."""
+        """A face is painted at the size it was trained at, or finer where picture and photo are."""
         trained = self.details["face"] / box.size
-        return float(trained * np.clip(view.scale / trained / 1.6, 1, _FINEST))
+        finer = trained * np.interp(view.scale / trained, (1.75, 2.7), (1, _FINEST))
+        return float(max(min(finer, 1), trained))
 
     def _paint(
         self,

@@ -11,6 +11,7 @@ import numpy as np
 from caricato.core import landmarks as marks
 from caricato.core.arrays import Points
 from caricato.geometry import affine, head
+from caricato.geometry.box import Box
 
 # Each trait is the mean distance between these pairs of dense landmarks.
 _SPANS = {
@@ -33,6 +34,7 @@ _SPANS = {
 MEASURED = tuple(_SPANS)
 NAMES = (*MEASURED, "expression", "ear_size", "head_size", "body_width")
 _STEPS = 4
+_LIP_EDGES, _LIP_SEAMS = [50, 51, 52, 56, 57, 58], [61, 62, 63, 65, 66, 67]
 _MOUTH, _LOWER_LIP = np.arange(48, 68), [55, 56, 57, 58, 59, 65, 66, 67]
 _X, _Y = np.eye(2)
 
@@ -58,6 +60,9 @@ def push(rig: Points, amounts: np.ndarray) -> Points:
             np.ptp(p[eye, 0]) / np.ptp(before[eye, 0]),
         )
         p[eye] = p[eye].mean(0) + growth * centred
+    # Lips thicken by their own amount alone, however their neighbours tug at them.
+    growth = np.exp(amounts[NAMES.index("mouth_height")]) * Box.around(p).size
+    p[_LIP_EDGES] = p[_LIP_SEAMS] + growth * (before[_LIP_EDGES] - before[_LIP_SEAMS])
     return affine.apply(affine.invert(frame), p)
 
 

@@ -18,7 +18,7 @@ from caricato.networks.layers import signed, to_pixels
 from caricato.networks.painter import STRIDE, Painter
 from caricato.networks.pix2pix import PatchCritic, UNet, Verdict
 from caricato.training import carigan, faithfulness
-from caricato.training.painter_recipes import MEDIA, PRESETS, PainterRecipe
+from caricato.training.painter_recipes import LEANINGS, MEDIA, PRESETS, PainterRecipe
 from caricato.training.painter_samples import AlignedPairs, WarpedPairs
 from caricato.training.task import Batch, Graph, Moment, NetworkTask, Sampler, total
 
@@ -29,6 +29,9 @@ class _Shipped(nn.Module):
         self.network, self.masked = network, masked
 
     def forward(self, photos: Tensor, masks: Tensor, noise: Tensor, styles: Tensor) -> Tensor:
+        if isinstance(self.network, Painter):
+            lean = noise.new_tensor([LEANINGS.get(name, (0,) * NOISE) for name in STYLES])[styles]
+            noise = lean + noise * (1 - lean.abs() / 2)
         painted = self.network(signed(photos), masks[:, None] * float(self.masked), noise, styles)
         return to_pixels(painted)
 

@@ -41,6 +41,10 @@ MEDIA = {
 }
 
 
+LEANINGS = {"watercolour": (0.5, -1.3, 0.0, 0.0)}
+"""The middle of an exported style's noise. A style's own middle may look blotchy."""
+
+
 @dataclass(frozen=True)
 class PainterRecipe(Recipe):
     """The defaults are the paper's, with its gaps filled."""

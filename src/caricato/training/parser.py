@@ -18,7 +18,7 @@ from caricato.datasets.prepared import Item, read_map
 from caricato.geometry import affine, lens
 from caricato.geometry.view import View
 from caricato.networks.parser import Parser
-from caricato.training.losses import cross_entropy, mirrored_ids
+from caricato.training.losses import cross_entropy, mirrored_ids, soft_iou
 from caricato.training.recipes import Recipe
 from caricato.training.task import (
     Batch,
@@ -27,6 +27,7 @@ from caricato.training.task import (
     NetworkTask,
     Sample,
     Sampler,
+    fine_tuning,
     total,
     trunk_and_heads,
 )
@@ -40,6 +41,10 @@ class ParserRecipe(Recipe):
     """Crops are scaled by up to this factor, either way."""
     auxiliary: float = 0.2
     power: float = 0.9
+    adam: bool = False
+    """AdamW in place of SGD."""
+    overlap: float = 0.0
+    """The weight of a soft IoU loss."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +80,17 @@ _PAPER = ParserRecipe(images=60_000, batch=16, rate=1e-3, size=256)
 
 class ParserTask(NetworkTask[ParserRecipe]):
     presets: ClassVar = {
+        # In a short run, SGD on cross-entropy alone finds skin and none of the small parts.
         "default": replace(
-            _PAPER, images=6000, batch=8, rate=5e-3, size=160, bottleneck=False, zoom=1.25
+            _PAPER,
+            images=2400,
+            batch=4,
+            rate=1e-3,
+            size=160,
+            bottleneck=False,
+            zoom=1.25,
+            adam=True,
+            overlap=2.0,
         ),
         "paper": _PAPER,
     }
@@ -88,6 +102,8 @@ class ParserTask(NetworkTask[ParserRecipe]):
         self.modules["network"] = self.network = Parser(recipe.size, recipe.bottleneck)
 
     def optimisers(self) -> dict[str, torch.optim.Optimizer]:
+        if self.recipe.adam:
+            return {"parser": fine_tuning(self.network, self.recipe.rate)}
         groups = trunk_and_heads(self.network, self.recipe.rate, 10 * self.recipe.rate)
         return {"parser": torch.optim.SGD(groups, momentum=0.9, weight_decay=1e-4)}
 
@@ -102,6 +118,8 @@ class ParserTask(NetworkTask[ParserRecipe]):
             "parts": cross_entropy(main, batch["ids"]),
             "auxiliary": self.recipe.auxiliary * cross_entropy(auxiliary, batch["ids"]),
         }
+        if self.recipe.overlap:
+            losses["overlap"] = self.recipe.overlap * soft_iou(main, batch["ids"])
         moment.descend({"parser": total(losses)}, (1 - moment.progress) ** self.recipe.power)
         return losses
 
