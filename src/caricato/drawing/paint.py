@@ -85,10 +85,11 @@ class Painter:
         return float(min([most, *(self._scale(box, view) for box in boxes)]))
 
     def _scale(self, box: Box, view: View) -> float:
-        """A face is painted at the size it was trained at, or finer where picture and photo are."""
+        """A face is painted at the size it was trained at, or finer for a large picture."""
         trained = self.details["face"] / box.size
         finer = trained * np.interp(view.scale / trained, (1.75, 2.7), (1, _FINEST))
-        return float(max(min(finer, 1), trained))
+        # Past the photo's own detail, only as far as a large picture needs to stay crisp.
+        return float(max(min(finer, max(1, view.scale / 3.2)), trained))
 
     def _paint(
         self,
