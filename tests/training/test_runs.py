@@ -11,7 +11,7 @@ import caricato
 from caricato.core.errors import ModelError, OptionError, TrainingError
 from caricato.datasets.prepared import load_prepared, read_map
 from caricato.training import onnx_file, recipes
-from caricato.training.checkpoint import FILE, load_checkpoint
+from caricato.training.checkpoint import FILE, load_checkpoint, save_checkpoint
 from caricato.training.detector import DetectorTask
 from caricato.training.machine import Machine
 from caricato.training.painter import PainterTask
@@ -213,7 +213,12 @@ def test_a_recipe_file_amends_a_preset(tmp_path):
 
 def test_synthesis_moves_image_labels_and_landmarks_together(run, prepared, tmp_path):
     shape, texture = tmp_path / "warper", tmp_path / "styler"
-    assert run("train", "warper", prepared, "-o", shape, *flags(rate=0.003, images=40))[0] == 0
+    assert run("train", "warper", prepared, "-o", shape, *flags())[0] == 0
+    # A few steps learn no shape, so the last layer is given one: a swelling of the middle.
+    task, story = reopen(shape)
+    bump = -0.5 * torch.linspace(0, np.pi, 8).sin()
+    task.network.spacings[-1].bias.data = torch.cat([bump.repeat(8), bump.repeat_interleave(8)])
+    save_checkpoint(shape, story, task.modules, {})
     assert run("train", "styler", prepared, "-o", texture, *flags(styles=2, width=4))[0] == 0
     assert run("export", shape, "-o", tmp_path / "model")[0] == 2
     made = {}
