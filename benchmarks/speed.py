@@ -133,7 +133,7 @@ def python(folder: Path, unet: float, pspnet: float) -> None:
     order, faces = Order.of(portrait.easel, head), portrait.faces
     warped = order.warp(photo, faces, order.changes(photo, faces))
     view = order.view(warped, faces[0])
-    paint = partial(portrait.easel.painter.layers, warped, faces, view, order.look)
+    paint = partial(portrait.easel.painter.layers, warped, view, order.look)
     stages = {
         "find and read": partial(portrait.easel.finder.find, photo, True),
         "exaggerate and fit the warp": lambda: order.warp(

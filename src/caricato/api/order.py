@@ -97,7 +97,7 @@ class Order:
         return view
 
     def picture(self, warped: Warped, view: View, look: Look, ground: float = 0) -> Pixels:
-        layers = self.easel.painter.layers(warped, list(warped.heads), view, look, ground)
+        layers = self.easel.painter.layers(warped, view, look, ground)
         return compose(warped, view, layers, look.strength, self.finish(warped, view))
 
     def finish(self, warped: Warped, view: View) -> Finish:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from caricato.cli import shared
+from caricato.core.declare import check_number
 from caricato.core.errors import OptionError, import_extra
 from caricato.training.machine import Machine
 
@@ -73,8 +74,7 @@ def prepare(arguments: argparse.Namespace) -> None:
     from caricato.datasets.layouts import own_credit
     from caricato.datasets.prepare import prepare as run
 
-    if not abs(arguments.label_shift) <= 0.05:
-        raise OptionError("--label-shift must be from -0.05 to 0.05")
+    check_number("--label-shift", arguments.label_shift, -0.05, 0.05)
     labeller = (
         labelling.teachers(arguments.teachers)
         if arguments.teachers

@@ -55,9 +55,7 @@ class Painter:
         if style is not None and style not in self.styles:
             raise OptionError(f"unknown style {style!r}; the styles are {', '.join(self.styles)}")
 
-    def layers(
-        self, warped: Warped, faces: Sequence[Face], view: View, look: Look, ground: float = 0
-    ) -> list[Layer]:
+    def layers(self, warped: Warped, view: View, look: Look, ground: float = 0) -> list[Layer]:
         """The paint over a view, bottom layer first.
 
         `ground` fixes the first layer's pixels per photo pixel, which a video must hold steady.
@@ -65,8 +63,8 @@ class Painter:
         if not look.paints:
             return []
         if not self.details["warped"]:
-            return [self._aligned(warped, face, view, look) for face in faces]
-        heads = [(Box.around(warped.heads[face]), warped.heads[face]) for face in faces]
+            return [self._aligned(warped, face, view, look) for face in warped.heads]
+        heads = [(Box.around(points), points) for points in warped.heads.values()]
         scale = ground or self.ground_scale([box for box, _ in heads], view)
         canvas = View.around(view.corners(), heads[0][0].quarters if heads else 0).scaled(scale)
         layers = [self._paint(warped, heads, canvas, view, look)]

@@ -18,7 +18,7 @@ from caricato.networks.layers import signed, to_pixels
 from caricato.networks.painter import STRIDE, Painter
 from caricato.networks.pix2pix import PatchCritic, UNet, Verdict
 from caricato.training import carigan, faithfulness
-from caricato.training.painter_recipes import LEANINGS, MEDIA, PRESETS, PainterRecipe
+from caricato.training.painter_recipes import LEANINGS, MEDIA, PRESETS, Medium, PainterRecipe
 from caricato.training.painter_samples import AlignedPairs, WarpedPairs
 from caricato.training.task import Batch, Graph, Moment, NetworkTask, Sampler, total
 
@@ -141,20 +141,24 @@ class PainterTask(NetworkTask[PainterRecipe]):
         recipe, colourful = self.recipe, self.generator.colourful[batch["style"]]
         shown, wanted = verdict.content[: len(fake)], self.critic.trunk(photo)[-1]
         media = fake.new_tensor([MEDIA[name] for name in STYLES])[batch["style"]]
-        likeness, shading, gain, grain, flatness, richness, paleness = media[:, -7:].unbind(1)
+        medium = dict(zip(Medium._fields, media.unbind(1), strict=True))
         bolder, rougher = (batch["noise"][:, :2] * 0.3).exp().unbind(1)
         # Likeness lies in the features. Hair, outline and background are the painter's to restyle.
         telling = 0.45 + 1.4 * batch["features"]
-        colours = self._graded(faithfulness.enriched(photo, richness, paleness), batch)
+        colours = self._graded(
+            faithfulness.enriched(photo, medium["richness"], medium["paleness"]), batch
+        )
         losses = {
             "likeness": faithfulness.likeness_loss(
-                shown, wanted, telling * likeness.view(-1, 1, 1, 1)
+                shown, wanted, telling * medium["likeness"].view(-1, 1, 1, 1)
             ),
-            "shading": faithfulness.shading_loss(fake, photo, telling * shading.view(-1, 1, 1, 1)),
+            "shading": faithfulness.shading_loss(
+                fake, photo, telling * medium["shading"].view(-1, 1, 1, 1)
+            ),
             "invention": faithfulness.invention_loss(
-                fake, photo, batch["face"], gain * bolder, grain * rougher**2
+                fake, photo, batch["face"], medium["gain"] * bolder, medium["grain"] * rougher**2
             ),
-            "flatness": faithfulness.flatness_loss(fake, flatness / rougher),
+            "flatness": faithfulness.flatness_loss(fake, medium["flatness"] / rougher),
             "colour": faithfulness.colour_loss(
                 fake, colours * batch["inside"], batch["skin"], colourful
             ),
