@@ -102,11 +102,23 @@ def test_a_strength_above_one_grows_a_feature_whatever_the_reading(portrait, see
     assert sizes[0] < sizes[1] < sizes[2] and sizes[2] > 0.1
 
 
-def test_a_strength_of_zero_leaves_a_features_traits_alone():
+def test_a_strength_of_zero_leaves_a_features_traits_alone(face):
     reading = np.full(len(traits.MEASURED), 0.3)
-    push = dict(zip(traits.NAMES, exaggerate.amounts(reading, 1, {"chin": 0}), strict=True))
+    amounts = exaggerate.amounts(face.dense, reading, 1, {"chin": 0})
+    push = dict(zip(traits.NAMES, amounts, strict=True))
     assert push["chin_length"] == push["jaw_width"] == 0 < push["nose_size"]
     assert tuple(exaggerate.FEATURES) == FEATURES
+
+
+@pytest.mark.parametrize("slant", [-0.04, 0, 0.04])
+def test_a_crooked_mouth_grows_more_crooked_and_a_level_one_stays_level(face, slant):
+    points = face.dense.copy()
+    mouth = points[48:68] @ (1, 1j)
+    turned = mouth.mean() + (mouth - mouth.mean()) * np.exp(1j * (slant - traits.sway(points)))
+    points[48:68] = np.column_stack([turned.real, turned.imag])
+    amounts = exaggerate.amounts(points, np.zeros(len(traits.MEASURED)), 1, {"mouth": 0})
+    pushed = traits.sway(traits.push(head.rig(points), amounts))
+    assert pushed / slant > 3 if slant else abs(pushed) < 0.01
 
 
 def test_like_takes_a_caricatures_proportions_but_not_its_expression(portrait, face, hopper):

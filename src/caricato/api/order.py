@@ -82,7 +82,7 @@ class Order:
         else:
             reading = shapes.likening(face.dense, self.example)
         share = face.frame.size / min(photo.shape[:2])
-        return exaggerate.amounts(reading, options.amount, options.features, share)
+        return exaggerate.amounts(face.dense, reading, options.amount, options.features, share)
 
     def warp(self, photo: Pixels, faces: Sequence[Face], changes: Mapping[Face, Change]) -> Warped:
         """A close frame takes no heed of neighbours, so it need not wait for them to be read."""

@@ -22,24 +22,29 @@ FEATURES = {
     "chin": {"chin_length": 0.4, "chin_width": 0.15, "jaw_width": 0.08, "cheek_width": 0.0},
     "forehead": {"forehead_height": 0.4, "skull_width": 0.1},
     "ears": {"ear_size": 0.4},
-    "head": {"head_size": 0.15, "body_width": -0.1},
+    "head": {"head_size": 0.15, "body_width": -0.1, "sway": 0.0},
 }
-# Expression, ears, head size and body, which are pushed alike on everyone.
-_UNMEASURED = np.array([0.3, 0.35, 0.16, -0.22])
+_ALIKE = {"expression": 0.45, "ear_size": 0.3, "head_size": 0.16, "body_width": -0.17}
+_SWAY, _EVEN = 0.58, 0.008  # A face sways the way it leans; one this even hardly does.
 _HEAD_SIZE = traits.NAMES.index("head_size")
 _MOST = 1.3
 _STRETCH = 1.6
 
 
 def amounts(
-    reading: np.ndarray, exaggeration: float, features: Mapping[str, float], share: float = 1
+    points: Points,
+    reading: np.ndarray,
+    exaggeration: float,
+    features: Mapping[str, float],
+    share: float = 1,
 ) -> np.ndarray:
     """How far to push every trait of a face that spans `share` of its photo's shorter side.
 
     A feature's strength of 0 leaves it alone and 1 follows the reading. Beyond that range it
     grows or shrinks whatever the reading was, since "nose=2" means a bigger nose.
     """
-    result = exaggeration * np.concatenate([reading, _UNMEASURED])
+    others = _ALIKE | {"sway": _SWAY * np.tanh(traits.sway(points) / _EVEN)}
+    result = exaggeration * np.append(reading, [others[n] for n in traits.NAMES[len(reading) :]])
     # From afar, it takes a larger head to tell a caricature from a portrait.
     result[_HEAD_SIZE] += exaggeration * np.interp(share, (0.1, 0.25), (0.12, 0))
     for feature, strength in features.items():

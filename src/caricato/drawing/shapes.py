@@ -17,7 +17,7 @@ OWN = "own"
 # How hard the most striking trait is pushed, then the next, and so on to all the rest.
 _RANKS = (1.0, 1.0, 0.9, 0.8, 0.65, 0.5, 0.35)
 _FURTHEST = 2.5  # In deviations of real caricatures.
-_STRAIN = 0.075  # Every face is bent about this far, be it striking or plain.
+_STRAIN = 0.087  # Every face is bent about this far, be it striking or plain.
 
 
 def _each(usual: float, **exceptions: float) -> np.ndarray:
@@ -35,7 +35,7 @@ _WEIGHT = _each(
     eye_spacing=0.35,
     brow_height=0.7,
     forehead_height=0.65,
-    philtrum=0.65,
+    philtrum=0.75,
 )
 # These stand out together and their pushes overlap.
 _SHARED = _each(
@@ -50,22 +50,28 @@ _SHRINKING = _each(
     eye_spacing=0.6,
     nose_length=0.45,
     nose_size=0.7,
-    mouth_width=0.5,
-    cheek_width=0.7,
-    jaw_width=0.75,
+    mouth_width=0.4,
+    cheek_width=0.55,
+    jaw_width=0.6,
+    chin_width=0.8,
 )
 # The reader's measures are shares of the face, so they miss that artists enlarge what they love.
 _FLAIR = _each(
     0,
-    eye_size=0.11,
+    eye_size=0.12,
     eye_spacing=0.03,
     brow_size=0.03,
     nose_length=0.16,
-    nose_size=0.07,
-    mouth_width=0.13,
+    nose_size=0.06,
+    mouth_width=0.14,
     mouth_height=0.02,
-    skull_width=0.085,
+    skull_width=0.11,
 )
+# A face is drawn longer, which costs its likeness little, unless its breadth is what stands out.
+_LONGER = _each(
+    0, forehead_height=0.05, brow_height=0.05, nose_length=0.13, philtrum=0.15, chin_length=0.15
+)
+_BREADTH = _each(0, cheek_width=1, jaw_width=1)
 
 
 def bearing(points: Points) -> np.ndarray:
@@ -144,7 +150,8 @@ class Shapes:
         if name in self.clusters:
             return 1.8 * self.clusters[name] + 0.35 * personal + _FLAIR
         fancy = _GUARDED * _FLAIR * 1.6 * whim[2].clip(-1, 2)
-        wanted = personal + 0.4 * self.habit + _FLAIR + fancy
+        longer = _LONGER * np.clip(1.3 - 5 * personal @ _BREADTH, -0.5, 1.4)
+        wanted = personal + 0.4 * self.habit + _FLAIR + longer + fancy
         return wanted + _GUARDED * _missing(points, wanted).clip(-0.25, 0.25)
 
     def likening(self, points: Points, example: Points) -> np.ndarray:

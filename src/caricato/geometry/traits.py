@@ -32,7 +32,7 @@ _SPANS = {
     "chin_length": [(57, 8)],
 }
 MEASURED = tuple(_SPANS)
-NAMES = (*MEASURED, "expression", "ear_size", "head_size", "body_width")
+NAMES = (*MEASURED, "expression", "ear_size", "head_size", "body_width", "sway")
 _STEPS = 4
 _LIP_EDGES, _LIP_SEAMS = [50, 51, 52, 56, 57, 58], [61, 62, 63, 65, 66, 67]
 _MOUTH, _LOWER_LIP = np.arange(48, 68), [55, 56, 57, 58, 59, 65, 66, 67]
@@ -44,6 +44,13 @@ def measure(points: Points) -> np.ndarray:
     p = affine.apply(head.face_frame(points), points)
     ends = [p[np.array(pairs)] for pairs in _SPANS.values()]
     return np.log([np.linalg.norm(end[:, 0] - end[:, 1], axis=1).mean() + 0.01 for end in ends])
+
+
+def sway(points: Points) -> float:
+    """How crooked a face is: by how much its mouth slants against its eyes, in radians."""
+    p = affine.apply(head.face_frame(points), points)
+    across, down = (p[[53, 54, 55, 64]] - p[[49, 48, 59, 60]]).sum(0)
+    return float(np.arctan2(down, across))
 
 
 def push(rig: Points, amounts: np.ndarray) -> Points:
@@ -120,6 +127,9 @@ def _fields(p: Points) -> dict[str, Points]:
     bend = y[[48, 54]].mean() - y[[62, 66]].mean()
     expression[_MOUTH, 1] += bend * (across[_MOUTH] ** 2).clip(max=1)
     expression[_MOUTH, 0] += 0.8 * (gap + max(-bend, 0)) * across[_MOUTH] / 2
+    # The face bends like a bow, about the bridge of the nose; the skull above stays upright.
+    below = np.maximum(y - y[28], -0.3)
+    bow = np.stack([(below[8] ** 2 - below**2) / 2, (x - middle) * below], 1)
     return {
         "forehead_height": lengthen(y[70] - 0.08, brow_level - 0.04),
         "skull_width": (x - middle)[:, None] * crown * _X,
@@ -140,4 +150,5 @@ def _fields(p: Points) -> dict[str, Points]:
         "ear_size": ears,
         "head_size": (p - (middle, y[8] - 0.15)) * in_head,
         "body_width": (x - x[head.BODY[-1]])[:, None] * _X * ~in_head,
+        "sway": bow * in_head,
     }
