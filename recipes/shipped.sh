@@ -37,10 +37,14 @@ train detector detector $work/read/cavi "${photos[@]}" $work/taught/afw
 
 # The painter's pictures of labelled photos teach a second reader, whose labels teach the last.
 once $work/painted synthesize $work/taught/helen --texture painter --model $work/model
-labelled=("${photos[@]}" "$work/taught/afw" "$work/painted")
+caricato train warper $work/read/cavi $work/taught/helen -o $work/runs/warper ${flags[@]+"${flags[@]}"}
+once $work/reshaped synthesize $work/taught/helen --texture painter --model $work/model \
+  --shape $work/runs/warper --seed 1
+labelled=("${photos[@]}" "$work/taught/afw" "$work/painted" "$work/reshaped")
 train reader-second reader "${labelled[@]}" --from $work/runs/reader-first --set drawn=0
 once $work/reread/cavi prepare $work/read/cavi --model $work/model
-train reader reader $work/reread/cavi "${labelled[@]}" --from $work/runs/reader-second
+train reader reader $work/reread/cavi "${labelled[@]}" --from $work/runs/reader-second \
+  --set outlined=0.55 --set drawn=0.16
 train shapes shapes $work/reread/cavi "${photos[@]}"
 
 echo "The model is in $work/model. To ship it, copy its files to src/caricato/weights/shipped."

@@ -10,7 +10,7 @@ from torch import tensor
 from caricato.core import parts
 from caricato.networks.warper import Warper
 from caricato.training import carigan
-from caricato.training.losses import cross_entropy, mirrored_ids, soft_iou
+from caricato.training.losses import cross_entropy, mirrored_ids, shares, soft_iou
 from caricato.training.styler import references
 
 
@@ -44,9 +44,17 @@ def test_equation_7_compares_how_features_and_noises_differ():
 def test_parsing_losses_skip_unlabelled_pixels():
     chances = tensor([[0.2, 0.8], [0.6, 0.4], [0.5, 0.5]]).T.reshape(1, 2, 1, 3)
     ids = tensor([[[1, 0, parts.UNKNOWN]]], dtype=torch.uint8)
-    assert cross_entropy(chances.log(), ids) == pytest.approx(-math.log(0.8 * 0.6) / 2)
-    assert soft_iou(chances.log(), ids) == pytest.approx(1 - (0.8 + 1) / (1.4 + 1))
-    assert cross_entropy(chances.log(), torch.full_like(ids, parts.UNKNOWN)) == 0
+    truth, nothing = (shares(x, chances) for x in (ids, torch.full_like(ids, parts.UNKNOWN)))
+    assert cross_entropy(chances.log(), truth) == pytest.approx(-math.log(0.8 * 0.6) / 2)
+    assert soft_iou(chances.log(), truth) == pytest.approx(1 - (0.8 + 1) / (1.4 + 1))
+    assert cross_entropy(chances.log(), nothing) == 0
+
+
+def test_a_cell_on_a_border_is_best_answered_with_each_parts_share_of_it():
+    ids = tensor([[[1, 1], [1, 0]]], dtype=torch.uint8)
+    answers = [tensor([1 - p, p]).log().view(1, 2, 1, 1) for p in (0.6, 0.75, 0.9)]
+    for loss in (cross_entropy, soft_iou):
+        assert np.argmin([loss(logits, shares(ids, logits)) for logits in answers]) == 1
 
 
 def test_mirrored_labels_swap_left_and_right():

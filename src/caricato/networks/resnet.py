@@ -50,7 +50,7 @@ class ResNet(nn.Module):
         self, depths: Sequence[int], bottleneck: bool = False, dilated: bool = False
     ) -> None:
         super().__init__()
-        self.source = f"timm/resnet{'50.a1' if bottleneck else '18.tv'}_in1k"
+        self.source = f"timm/resnet{50 if bottleneck else 18}.tv_in1k"
         self.colours = ImageNetColours()
         self.conv1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False)
         self.bn1 = nn.BatchNorm2d(64)

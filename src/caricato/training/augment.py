@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -33,6 +35,7 @@ _RANGES = {
     "ear_size": (0.3, 0.35),
     "head_size": (0.1, 0.1),
     "body_width": (-0.35, 0.3),
+    "sway": (0, 0.2),
 }
 
 
@@ -57,17 +60,17 @@ def _fleshed(rig: Points, rng: Generator, strength: float) -> Points:
     rig, chin = rig.copy(), np.zeros((len(rig), 1))
     chin[4:13, 0], chin[head.BODY] = (0.2, 0.5, 0.8, 1, 1, 1, 0.8, 0.5, 0.2), 1
     above = np.setdiff1d(head.HEAD, [*range(1, 16), *landmarks.LIPS, *landmarks.INNER_LIPS])
-    fullness = rng.uniform(0.4, 1) if rng.random() < 0.2 else 0.25 * rng.normal()
+    fullness = rng.uniform(0.4, 1) if rng.random() < 0.2 else 0.3 * rng.normal() - 0.12
     upper = growth(0.05 + fullness, 0.35) * (rig[50:53] - rig[61:64])
     lower = growth(0.15 + fullness, 0.4) * (rig[56:59] - rig[65:68])
-    gap = growth(0.05, 0.3) * (rig[65:68] - rig[63:60:-1])
+    gap = growth(0.6 if rng.random() < 0.2 else 0.05, 0.3) * (rig[65:68] - rig[63:60:-1])
     rig[49:54] += _to_the_corners(upper)
     rig[above] += 0.7 * upper[1]
     rig[55:60] += _to_the_corners(lower + gap)
     rig[65:68] += gap
     rig += 0.8 * chin * (lower[1] + gap[1])
     upper_lids, lower_lids = [37, 38, 43, 44], [41, 40, 47, 46]
-    opening = growth(0, 0.3) * (rig[upper_lids] - rig[lower_lids])
+    opening = growth(0.45 if rng.random() < 0.15 else 0, 0.3) * (rig[upper_lids] - rig[lower_lids])
     rig[upper_lids] += 0.65 * opening
     rig[lower_lids] -= 0.35 * opening
     # Brows slant and arch, but never sink toward the eyes.
@@ -83,19 +86,28 @@ def _to_the_corners(moves: Points) -> Points:
 
 
 def made_up(view: Pixels, ids: np.ndarray, rng: Generator) -> tuple[Pixels, np.ndarray]:
-    """Solid brows, at times bushy, or coloured lips. Their labels then fit them exactly."""
-    ids, size = ids.copy(), len(view)
-    if rng.random() < 0.7:
-        chosen, tint = parts.BROWS, rng.uniform(0.08, 0.55) * np.array([1.1, 1, 0.9])
-        upward = np.ones((int(rng.choice([1, 1, 1, 2, 3, 6])), 1), np.uint8)
-        for part in chosen:
-            grown = cv2.dilate((ids == part).view(np.uint8), upward, anchor=(0, 0))
-            ids[(grown > 0) & (ids == parts.SKIN)] = part
+    """Solid brows, at times bushy, coloured lips or lined eyes. Their labels then fit exactly."""
+    ids, choice = ids.copy(), rng.random()
+    tint = rng.uniform(0.08, 0.55) * np.array([1.1, 1, 0.9])
+    if choice < 0.55:
+        _raise(ids, parts.BROWS, int(rng.choice([1, 1, 1, 3, 5, 11])))
+        painted = np.isin(ids, parts.BROWS)
+    elif choice < 0.75:
+        bare = cv2.erode(np.isin(ids, parts.EYES).view(np.uint8), np.ones((3, 3), np.uint8))
+        _raise(ids, parts.EYES, int(rng.integers(2, 6)))
+        painted = np.isin(ids, parts.EYES) & (bare == 0)
     else:
-        chosen, tint = parts.LIPS, rng.uniform((0.8, 0.35, 0.45), (1.1, 0.8, 0.9))
-    spread = cv2.blur(affine.resize(np.isin(ids, chosen) * np.float32(1), size, size), (3, 3))
+        painted, tint = np.isin(ids, parts.LIPS), rng.uniform((0.8, 0.35, 0.45), (1.1, 0.8, 0.9))
+    spread = cv2.blur(painted * np.float32(1), (3, 3))
     cover = ((spread - 0.5) * rng.uniform(1, 3) + 0.5).clip(0, 1)
     return cv2.blendLinear(cv2.transform(view, np.diag(tint)), view, cover, 1 - cover), ids
+
+
+def _raise(ids: np.ndarray, chosen: Sequence[int], height: int) -> None:
+    """Grows parts upward into the skin, in place."""
+    for part in chosen:
+        grown = cv2.dilate((ids == part).view(np.uint8), np.ones((height, 1), "u1"), anchor=(0, 0))
+        ids[(grown > 0) & (ids == parts.SKIN)] = part
 
 
 def jitter(box: Box, rng: Generator, amount: float) -> Box:
@@ -121,6 +133,26 @@ def recolour(image: Pixels, rng: Generator, amount: float = 1) -> Pixels:
     if rng.random() < 0.15 * amount:
         image = affine.resize(affine.rescale(image, rng.uniform(0.25, 0.6))[0], *image.shape[1::-1])
     return image
+
+
+def blemished(image: Pixels, rng: Generator) -> Pixels:
+    """With the pores, spots, red patches and sensor noise that a sharp photo of skin shows."""
+
+    def field(cell: float) -> np.ndarray:
+        coarse = rng.standard_normal((int(len(image) / cell),) * 2, np.float32)
+        return cv2.resize(coarse, image.shape[1::-1], interpolation=cv2.INTER_CUBIC)[..., None]
+
+    pores, spots, patches = rng.uniform(-0.4, 1, 3).clip(0) * (0.025, 0.13, 0.03)
+    redness = spots * (field(rng.uniform(2, 3.5)) - 1.7).clip(0, 1) + patches * field(16)
+    shade = 1 + pores * field(rng.uniform(1, 2)) - redness * np.array([0.5, 1.3, 1.1], np.float32)
+    return (image * shade + 0.5).clip(0, 255).astype(np.uint8)
+
+
+def tinted(image: Pixels, rng: Generator) -> Pixels:
+    """Any hue, and at times deep shadow, as an artist may choose and a camera would not."""
+    gamma = np.exp(rng.uniform(-0.3, 0.9) + 0.3 * rng.normal(size=3))
+    curve = 255 * rng.uniform(0.6, 1) * np.linspace(0, 1, 256)[:, None] ** gamma
+    return cv2.LUT(image, curve[None].astype(np.uint8))
 
 
 def sketchy(image: Pixels, rng: Generator) -> Pixels:

@@ -17,21 +17,24 @@ def mirrored_ids(ids: np.ndarray) -> np.ndarray:
     return swap[ids[:, ::-1]]
 
 
-def cross_entropy(logits: Tensor, ids: Tensor) -> Tensor:
-    """The mean over labelled pixels, and zero if there are none."""
-    total = F.cross_entropy(logits, ids.long(), ignore_index=parts.UNKNOWN, reduction="sum")
-    return total / (ids != parts.UNKNOWN).sum().clamp(min=1)
+def shares(ids: Tensor, logits: Tensor) -> Tensor:
+    """How much of each of the logits' cells each class covers; labels may be finer than cells."""
+    count, classes, height, width = logits.shape
+    fine = F.pixel_unshuffle(ids[:, None], ids.shape[-1] // width).long().clamp(max=classes)
+    covered = logits.new_zeros(count, classes + 1, height, width)
+    return covered.scatter_add_(1, fine, logits.new_ones(fine.shape) / fine.shape[1])[:, :-1]
 
 
-def soft_iou(logits: Tensor, ids: Tensor) -> Tensor:
+def cross_entropy(logits: Tensor, truth: Tensor) -> Tensor:
+    """The mean over what is labelled, and zero if nothing is. `truth` comes from `shares`."""
+    return -(logits.log_softmax(1) * truth).sum() / truth.sum().clamp(min=1)
+
+
+def soft_iou(logits: Tensor, truth: Tensor) -> Tensor:
     """One less the batch's mean IoU, with chances in place of choices; background left out."""
-    classes, known = logits.shape[1], (ids != parts.UNKNOWN).flatten()
-    chance = logits.permute(0, 2, 3, 1).reshape(-1, classes)[known].softmax(1)
-    truth = ids.flatten()[known].long()
-    right = chance.gather(1, truth[:, None])[:, 0]
-    both = right.new_zeros(classes).index_add(0, truth, right)
-    either = chance.sum(0) + torch.bincount(truth, minlength=classes) - both
-    return 1 - ((both + 1) / (either + 1))[1:].mean()
+    chance = logits.softmax(1) * truth.sum(1, keepdim=True)
+    together, apart = (x.sum((0, 2, 3)) for x in (chance + truth, (chance - truth).abs()))
+    return 1 - ((together - apart + 2) / (together + apart + 2))[1:].mean()
 
 
 def weighted_mean(values: Tensor, weights: Tensor) -> Tensor:

@@ -18,7 +18,7 @@ from caricato.datasets.prepared import Item, read_map
 from caricato.geometry import affine, lens
 from caricato.geometry.view import View
 from caricato.networks.parser import Parser
-from caricato.training.losses import cross_entropy, mirrored_ids, soft_iou
+from caricato.training.losses import cross_entropy, mirrored_ids, shares, soft_iou
 from caricato.training.recipes import Recipe
 from caricato.training.task import (
     Batch,
@@ -114,12 +114,13 @@ class ParserTask(NetworkTask[ParserRecipe]):
 
     def step(self, batch: Batch, moment: Moment) -> dict[str, Tensor]:
         main, auxiliary = self.network(batch["crop"])
+        truth = shares(batch["ids"], main)
         losses = {
-            "parts": cross_entropy(main, batch["ids"]),
-            "auxiliary": self.recipe.auxiliary * cross_entropy(auxiliary, batch["ids"]),
+            "parts": cross_entropy(main, truth),
+            "auxiliary": self.recipe.auxiliary * cross_entropy(auxiliary, truth),
         }
         if self.recipe.overlap:
-            losses["overlap"] = self.recipe.overlap * soft_iou(main, batch["ids"])
+            losses["overlap"] = self.recipe.overlap * soft_iou(main, truth)
         moment.descend({"parser": total(losses)}, (1 - moment.progress) ** self.recipe.power)
         return losses
 

@@ -14,7 +14,7 @@ from caricato.core import parts
 from caricato.core.arrays import Pixels
 from caricato.datasets.prepared import Item
 from caricato.networks.reader import Reader, cell_centres
-from caricato.training.losses import cross_entropy, soft_iou, weighted_mean
+from caricato.training.losses import cross_entropy, shares, soft_iou, weighted_mean
 from caricato.training.reader_samples import ReaderRecipe, ReaderSamples
 from caricato.training.task import (
     Batch,
@@ -71,16 +71,17 @@ class ReaderTask(NetworkTask[ReaderRecipe]):
 
     def step(self, batch: Batch, moment: Moment) -> dict[str, Tensor]:
         reading = self.network(batch["view"])
-        logits, outline = reading.maps[:, :-1], reading.maps[:, -1]
+        logits, outline = reading.maps[:, :-1].contiguous(), reading.maps[:, -1]
         person, points, trust = batch["outline"], batch["points"], batch["trust"]
         cells = reading.heat.shape[2]
         offsets = (points[..., None] - cell_centres(cells, points.device)) * cells / 2
         across, down = (-0.5 * (offsets / 0.9) ** 2).softmax(3).unbind(2)
         surprise = -((reading.heat * across[:, :, None]).sum(3) * down).sum(2)
         missed = F.binary_cross_entropy_with_logits(outline, person.clamp(0), reduction="none")
+        truth = shares(batch["ids"], logits)
         losses = {
-            "parts": cross_entropy(logits, batch["ids"]),
-            "overlap": 1.5 * soft_iou(logits, batch["ids"]),
+            "parts": cross_entropy(logits, truth),
+            "overlap": 1.5 * soft_iou(logits, truth),
             "outline": 1.5 * weighted_mean(missed, person >= 0),
             "heat": 0.15 * weighted_mean(surprise, trust),
             "points": 8 * weighted_mean((reading.points - points).norm(dim=2), trust),

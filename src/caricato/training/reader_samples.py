@@ -18,6 +18,7 @@ from caricato.geometry.view import View
 from caricato.training import augment, scenery
 from caricato.training.losses import mirrored_ids
 from caricato.training.mosaics import scenes
+from caricato.training.outlines import outlined
 from caricato.training.recipes import Recipe
 from caricato.training.task import Sample
 
@@ -35,11 +36,13 @@ class ReaderRecipe(Recipe):
     sketchy: float = 0.3
     """The share of those that are also made to look drawn."""
     made_up: float = 0.35
-    """The share of those whose brows or lips are painted over."""
+    """The share of those whose brows, lips or lids are painted over."""
     hidden: float = 0.05
     """The share of faces that are partly covered, and the share behind glass."""
     moved: float = 0.3
     """The share of photos whose people are put before another background."""
+    outlined: float = 0.0
+    """How far a model-labelled drawing's features grow, in hundredths of the face's size."""
 
 
 class ReaderSamples:
@@ -74,7 +77,7 @@ class ReaderSamples:
         half = (self.recipe.size // 2,) * 2
         return {
             "view": view,
-            "ids": np.full(half, parts.UNKNOWN, np.uint8),
+            "ids": np.full(view.shape[:2], parts.UNKNOWN, np.uint8),
             "outline": np.full(half, -1, np.float32),
             "points": np.zeros((landmarks.COUNT, 2), np.float32),
             "trust": np.zeros(landmarks.COUNT, np.float32),
@@ -121,6 +124,8 @@ class ReaderSamples:
         recipe = self.recipe
         if rng.random() < recipe.sketchy * plainness:
             view = augment.sketchy(view, rng)
+        elif rng.random() < 0.15 * (plainness > 0):
+            view = augment.tinted(view, rng)
         cover = np.zeros(view.shape[:2], np.float32)
         if rng.random() < recipe.hidden:
             cover, colours = scenery.obstacle(recipe.size, 0.6 * recipe.size, rng)
@@ -130,6 +135,13 @@ class ReaderSamples:
         view = augment.recolour(view, rng)
         view[~inside] = lens.FILL
         return view, cover > 0.7
+
+    def _labels(self, item: Item) -> np.ndarray:
+        assert item.parts
+        ids = read_map(item.parts)
+        if item.kind == "photo" or item.given_parts or not self.recipe.outlined:
+            return ids
+        return outlined(ids, item.faces[0].box.size, self.recipe.outlined)
 
     def _face(self, item: Item, rng: Generator) -> Sample:
         recipe, image, points, box = self.recipe, item.pixels(), item.points, item.faces[0].box
@@ -155,13 +167,13 @@ class ReaderSamples:
             sample["outline"] = affine.resize(known, size // 2, size // 2).clip(-1)
         ids, plain = sample["ids"], is_photo and not warp
         if item.parts:
-            coarse = affine.resize(rays, size // 2, size // 2)
-            ids = affine.sample(read_map(item.parts), coarse, 1, cv2.INTER_NEAREST, parts.UNKNOWN)
-            ids[sample["outline"] == 0] = parts.BACKGROUND
+            ids = affine.sample(self._labels(item), rays, 1, cv2.INTER_NEAREST, parts.UNKNOWN)
+            if person is not None:
+                ids[inside & (person == 0)] = parts.BACKGROUND
         if item.given_parts and not plain and rng.random() < recipe.made_up:
             view, ids = augment.made_up(view, ids, rng)
         view, covered = self._varied(view, inside, 0 if plain else 1 if is_photo else 0.3, rng)
-        ids[covered[::2, ::2]] = parts.UNKNOWN
+        ids[covered] = parts.UNKNOWN
         sample |= {"view": view, "ids": ids}
         if points is not None:
             sample["points"] = lens.to_view(box, points).astype(np.float32)

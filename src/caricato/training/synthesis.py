@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 from PIL import Image
@@ -25,6 +24,7 @@ from caricato.geometry.view import View
 from caricato.geometry.warp import Warp
 from caricato.media.files import building
 from caricato.media.sheets import tile
+from caricato.training.outlines import as_drawn
 from caricato.training.runs import reopen
 from caricato.training.styler import StylerTask
 from caricato.training.warper import DOMAINS, WarperTask
@@ -108,18 +108,6 @@ def synthesize(
             folder / "preview.jpg"
         )
     return len(items)
-
-
-def as_drawn(ids: np.ndarray, face_size: float) -> np.ndarray:
-    """A photo's labels as a drawing's: an eye takes in its outline, and a brow is its stroke."""
-    drawn = ids.copy()
-    for part in (*parts.BROWS, *parts.EYES):
-        share = cv2.GaussianBlur((ids == part) * np.float32(1), (0, 0), face_size / 100)
-        if part in parts.EYES:
-            drawn[(share > 0.24) & (ids == parts.SKIN)] = part
-        else:
-            drawn[(share < 0.7) & (ids == part)] = parts.SKIN
-    return drawn
 
 
 def _adapt(photo: Item, path: Path, adaptations: Adaptations, rng: Generator) -> Item:
