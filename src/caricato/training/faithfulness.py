@@ -45,16 +45,24 @@ def shading_loss(fake: Tensor, photo: Tensor, counted: Tensor) -> Tensor:
 
 
 def invention_loss(
-    fake: Tensor, photo: Tensor, face: Tensor, gain: Tensor, grain: Tensor
+    fake: Tensor, photo: Tensor, counted: Tensor, gain: Tensor, grain: Tensor
 ) -> Tensor:
-    """Wrinkles and blotches on the `face`: marks past `gain` times the photo's, plus `grain`."""
+    """Wrinkles and blotches: marks past each pixel's `gain` times the photo's, plus `grain`."""
 
     def marks(images: Tensor) -> Tensor:
         grey = F.avg_pool2d(images.mean(1, keepdim=True), 2)
         return (grey - F.avg_pool2d(grey, 5, 1, 2, count_include_pad=False)).abs()
 
-    allowed = gain.view(-1, 1, 1, 1) * F.avg_pool2d(marks(photo), 3, 1, 1) + grain.view(-1, 1, 1, 1)
-    return ((marks(fake) - allowed).relu() * F.avg_pool2d(face, 2)).mean()
+    allowed = -F.max_pool2d(-gain, 2) * F.avg_pool2d(marks(photo), 3, 1, 1)
+    excess = marks(fake) - allowed - grain.view(-1, 1, 1, 1)
+    return (excess.relu() * F.avg_pool2d(counted, 2)).mean()
+
+
+def dullness_loss(fake: Tensor, photo: Tensor, counted: Tensor) -> Tensor:
+    """How far the brighter half of what is `counted` falls short of a little more light."""
+    shown, light = fake.mean(1, keepdim=True), photo.mean(1, keepdim=True)
+    mean = (light * counted).sum((2, 3), keepdim=True) / (counted.sum((2, 3), keepdim=True) + 1)
+    return ((light + 0.25 * (1 - light) - shown).relu() * counted * (light > mean)).mean()
 
 
 def flatness_loss(fake: Tensor, weights: Tensor) -> Tensor:

@@ -113,7 +113,7 @@ class PainterTask(NetworkTask[PainterRecipe]):
                 of_fakes.last[:repeated], features, noise[:repeated], other_noise, recipe.slope
             )
         if recipe.warped:
-            losses |= self._faithfulness(fake, photo * inside, of_fakes, batch)
+            losses |= self._faithfulness(fake, signed(batch["clean"]) * inside, of_fakes, batch)
             losses["range"] = 5 * (painted.abs() - 1).relu().mean()
         generator = {"generator": total(losses)}
         moment.descend(generator if recipe.alternate else {"critic": critic} | generator, share)
@@ -145,6 +145,11 @@ class PainterTask(NetworkTask[PainterRecipe]):
         bolder, rougher = (batch["noise"][:, :2] * 0.3).exp().unbind(1)
         # Likeness lies in the features. Hair, outline and background are the painter's to restyle.
         telling = 0.45 + 1.4 * batch["features"]
+        # The lines between teeth may not grow into gaps, nor the teeth turn dull to hide them.
+        teeth = batch["teeth"]
+        watched = 0.12 + batch["face"] + 1.5 * teeth
+        gain = (medium["gain"] * bolder).view(-1, 1, 1, 1)
+        grain = medium["grain"] * rougher**2
         colours = self._graded(
             faithfulness.enriched(photo, medium["richness"], medium["paleness"]), batch
         )
@@ -156,8 +161,9 @@ class PainterTask(NetworkTask[PainterRecipe]):
                 fake, photo, telling * medium["shading"].view(-1, 1, 1, 1)
             ),
             "invention": faithfulness.invention_loss(
-                fake, photo, batch["face"], medium["gain"] * bolder, medium["grain"] * rougher**2
-            ),
+                fake, photo, watched, gain * (1 - teeth) + teeth, grain
+            )
+            + faithfulness.dullness_loss(fake, photo, teeth),
             "flatness": faithfulness.flatness_loss(fake, medium["flatness"] / rougher),
             "colour": faithfulness.colour_loss(
                 fake, colours * batch["inside"], batch["skin"], colourful
@@ -195,10 +201,8 @@ class PainterTask(NetworkTask[PainterRecipe]):
             "noise": torch.randn(2, NOISE),
             "styles": torch.tensor([0, len(STYLES) - 1]),
         }
-        styles = {
-            name: {"index": STYLES.index(name), "colour": name not in GREY_STYLES}
-            for name in self.notes.get("styles", STYLES[:1])
-        }
+        seen = self.notes.get("styles", STYLES[:1])
+        styles = {name: {"index": STYLES.index(name)} for name in seen}
         details: dict[str, Any] = {"warped": recipe.warped, "block": recipe.block, "styles": styles}
         details |= {"face": recipe.face} if recipe.warped else {"size": recipe.size}
         module = _Shipped(self.average, recipe.mask_generator)

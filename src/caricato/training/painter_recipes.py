@@ -32,16 +32,21 @@ class Medium(NamedTuple):
 
 
 MEDIA = {
-    "paint": Medium(0.32, 2, 30, 0.2, 0.75, 3.0, 3.0, 0.02, 0.15, 1.18),
-    "comic": Medium(0.13, 2, 60, 0.0, 0.65, 0.6, 12.0, 0.015, 0.8, 1.2),
-    "pencil": Medium(0.12, 0, 0, 0.15, 0.7, 0.3, 4.0, 0.04, 0.0),
-    "airbrush": Medium(0.16, 3, 50, 0.5, 0.35, 0.5, 4.0, 0.006, 0.0, 1.36),
-    "watercolour": Medium(0.17, 1, 30, 0.0, 0.7, 0.6, 12.0, 0.02, 0.45, 1.1, 0.08),
-    "ink": Medium(0.1, 1, 50, 0.2, 1.0, 0.4, 12.0, 0.03, 0.0),
+    "paint": Medium(0.28, 0, 0, 0.16, 0.8, 2.0, 3.0, 0.03, 0.04, 1.17, 0.005),
+    "comic": Medium(0.15, 1, 18, 0.0, 0.55, 0.5, 10.0, 0.015, 0.35, 1.22, 0.01),
+    "pencil": Medium(0.18, 0, 0, 0.15, 0.5, 0.3, 5.0, 0.035, 0.0),
+    "airbrush": Medium(0.1, 1, 28, 0.55, 0.35, 0.4, 4.0, 0.005, 0.0, 1.36),
+    "watercolour": Medium(0.14, 0, 0, 0.0, 0.55, 0.4, 9.0, 0.03, 0.18, 1.2, 0.06),
+    "ink": Medium(0.15, 1, 14, 0.1, 0.6, 0.5, 12.0, 0.012, 0.2),
 }
 
+BORROWED = {"paint": 1.0, "comic": 0.6, "pencil": 0.7, "watercolour": 0.4, "ink": 0.75}
+"""The share of a style's examples that are `paint` works redone in its medium.
 
-LEANINGS = {"watercolour": (0.5, -1.3, 0.0, 0.0)}
+Works in the other media are few, and often too sparse to teach the modelling of a face.
+"""
+
+LEANINGS: dict[str, tuple[float, ...]] = {}
 """The middle of an exported style's noise. A style's own middle may look blotchy."""
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -11,14 +13,14 @@ from caricato.core.arrays import Affine, Pixels, Points
 from caricato.core.errors import DataError
 from caricato.datasets.pairs import Shown, WeakPairs, usable
 from caricato.datasets.prepared import Item
-from caricato.datasets.styles import NOISE, STYLES, sort_by_style
+from caricato.datasets.styles import NOISE, STYLES, Artwork, sort_by_style
 from caricato.geometry import affine, head, masks
 from caricato.geometry.box import Box
 from caricato.geometry.warp import fit_warp
 from caricato.training import augment
-from caricato.training.painter_recipes import MEDIA, PainterRecipe
+from caricato.training.painter_recipes import BORROWED, MEDIA, PainterRecipe
 from caricato.training.task import Sample
-from caricato.training.toning import toned
+from caricato.training.toning import redone, toned
 
 # Lids and inner lips are left out: forcing them would borrow the caricature's expression.
 _GUIDES = np.setdiff1d(head.HEAD, [*landmarks.INNER_LIPS, 37, 38, 40, 41, 43, 44, 46, 47])
@@ -80,27 +82,41 @@ class WarpedPairs:
         self.shares *= [bool(members) for members in self.styles]
 
     def __call__(self, rng: Generator) -> Sample:
-        members = self.styles[rng.choice(len(STYLES), p=self.shares / self.shares.sum())]
-        artwork = members[rng.integers(len(members))]
-        drawn = Shown.of(artwork.item, rng.random() < 0.5)
+        style = int(rng.choice(len(STYLES), p=self.shares / self.shares.sum()))
+        artwork, drawn = self._example(style, rng)
         own = self.pairs.own_photos(artwork.item) if rng.random() < self.recipe.paired else []
         photo = self.pairs.like_photo(drawn, own, rng)
         photo = Shown(augment.recolour(photo.image, rng, 0.35), photo.points)
         skin = head.skin_colour(photo.image, photo.points)
-        drawn = toned(drawn, STYLES[artwork.style], artwork.manner, skin)
+        drawn = toned(drawn, STYLES[style], artwork.manner, skin)
         into = self._framing(drawn, rng)
         points, size = affine.apply(into, drawn.points), self.recipe.size
-        warped = _warped(photo, points, size)
+        warped, mouth = _warped(photo, points, size)
         # The photos that people bring are crisper than these.
         crisp = rng.uniform(0, 0.9)
         warped = cv2.addWeighted(warped, 1 + crisp, cv2.blur(warped, (3, 3)), -crisp, 0)
-        return _sample(warped, drawn, into, self.recipe) | {
+        return _sample(augment.blemished(warped, rng), drawn, into, self.recipe) | {
+            "clean": warped,
+            "teeth": _within(mouth, size)[None],
             "features": _features(points, size)[None],
             "face": _bare_skin(points, size)[None],
             "noise": artwork.manner,
-            "style": np.array(artwork.style, np.int64),
+            "style": np.array(style, np.int64),
             "paired": np.array(bool(own), np.float32),
         }
+
+    def _example(self, style: int, rng: Generator) -> tuple[Artwork, Shown]:
+        paintings = self.styles[STYLES.index("paint")]
+        share = BORROWED.get(STYLES[style], 0) if paintings else 0
+        borrowed = rng.random() < share
+        members = paintings if borrowed else self.styles[style]
+        artwork = members[rng.integers(len(members))]
+        drawn = Shown.of(artwork.item, rng.random() < 0.5)
+        if share:  # The noise tells the two kinds apart, or the painter would choose face by face.
+            manner = artwork.manner.copy()
+            manner[2] = 0.6 * manner[2] + 1.6 * (borrowed - share)
+            artwork = replace(artwork, manner=manner)
+        return artwork, redone(drawn, STYLES[style]) if borrowed else drawn
 
     def _framing(self, drawn: Shown, rng: Generator) -> Affine:
         size, box = self.recipe.size, Box.around(drawn.points)
@@ -131,10 +147,18 @@ def _bare_skin(points: Points, size: int) -> np.ndarray:
     return cv2.erode(face, np.ones((7, 7), np.uint8))
 
 
-def _warped(photo: Shown, target: Points, size: int) -> Pixels:
+def _within(outline: Points, size: int) -> np.ndarray:
+    mask = np.zeros((size, size), np.float32)
+    cv2.fillPoly(mask, [outline.round().astype(np.int32)], (1,))
+    return cv2.erode(mask, np.ones((5, 5), np.uint8))
+
+
+def _warped(photo: Shown, target: Points, size: int) -> tuple[Pixels, Points]:
+    """The photo in the target's shape, and where its inner lips then are."""
     into = affine.similarity(photo.points, target)
     source = head.rig(affine.apply(into, photo.points))[_GUIDES]
     warp = fit_warp(source, head.rig(target)[_GUIDES], Box.around(target).size, nodes=64, steps=3)
     where = affine.grid(size, size)
     where = cv2.transform(where + warp.shift_at(where), affine.invert(into))
-    return affine.sample(photo.image, where, np.hypot(*into[0, :2]), cv2.INTER_CUBIC)
+    mouth = warp.forward(affine.apply(into, photo.points[landmarks.INNER_LIPS]))
+    return affine.sample(photo.image, where, np.hypot(*into[0, :2]), cv2.INTER_CUBIC), mouth

@@ -12,13 +12,21 @@ from caricato.geometry import head
 from caricato.training.painter_recipes import MEDIA
 
 _LEVELS = np.linspace(0, 1, 256)[:, None]
+# How far light and shade are flattened, how far that reaches into the darks, and the lines' weight.
+_REDONE = {
+    "paint": (0.3, 0, 0.1),
+    "comic": (0.5, 0, 0.85),
+    "pencil": (0.45, 0.9, 0.2),
+    "watercolour": (0.55, 0.65, 0.3),
+    "ink": (0.45, 0, 0.7),
+}
 
 
 def toned(drawn: Shown, style: str, manner: np.ndarray, skin: np.ndarray) -> Shown:
     """The caricature with about the skin colour `skin`, and with black and white as they were."""
     image = _finished(drawn.image, style, manner)
     if style in GREY_STYLES:
-        return Shown(_grey(image, style, skin), drawn.points)
+        return Shown(_grey(Shown(image, drawn.points), style, skin), drawn.points)
     own, medium = head.skin_colour(image, drawn.points), MEDIA[style]
     skin = skin.mean() + medium.richness * (skin - skin.mean()) + 255 * medium.paleness
     saturation = min(_saturation(skin) / _saturation(own), 1.2)
@@ -26,42 +34,54 @@ def toned(drawn: Shown, style: str, manner: np.ndarray, skin: np.ndarray) -> Sho
     bend = _odds(mix @ own) / _odds(skin)
     overall = bend.prod() ** (1 / 3)
     bend = np.clip(overall, 0.4, 4.5) * (bend / overall).clip(0.85, 1.18)
-    if style == "watercolour":
-        bend = bend.clip(max=2)  # Or it would be as dark as paint again.
-    return Shown(_bent(cv2.transform(image, mix), _LEVELS, bend), drawn.points)
+    image = _bent(cv2.transform(image, mix), _LEVELS, bend)
+    return Shown(_thinned(image) if style == "watercolour" else image, drawn.points)
+
+
+def redone(drawn: Shown, style: str) -> Shown:
+    """A painting as it might look in another medium: with flatter light, and its lines drawn."""
+    flatter, reach, line = _REDONE[style]
+    image = drawn.image.astype(np.float32) + 12
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    lit = cv2.GaussianBlur(cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((7, 7))), (0, 0), 1)
+    skin = head.skin_colour(drawn.image, drawn.points).mean() + 12
+    lift = (skin / lit) ** (flatter * (2.2 * lit / skin).clip(reach, 1))
+    ridge = 1 - cv2.GaussianBlur(grey, (0, 0), 0.6) / cv2.GaussianBlur(grey, (0, 0), 1.8)
+    shade = lift * (1 - line * np.tanh(9 * (ridge - 0.035).clip(0)))
+    return Shown((image * shade[..., None] - 12).clip(0, 255).astype(np.uint8), drawn.points)
 
 
 def _finished(image: Pixels, style: str, manner: np.ndarray) -> Pixels:
     """Nudges a work further the way of its style, and of its manner within the style."""
     medium, (line, grain, contrast, _) = MEDIA[style], manner.tolist()
-    # Smoothing also removes JPEG's ringing, which a painter would learn.
     for _ in range(medium.coats):
         image = cv2.bilateralFilter(image, 5, medium.smoothing * np.exp(-0.5 * grain), 2)
-    for reach, amount in ((3, 0.3 * line), (25, medium.modelling + 0.12 * contrast)):
+    for reach, amount in ((3, 0.2 * line), (25, medium.modelling + 0.12 * contrast)):
         image = cv2.addWeighted(image, 1 + amount, cv2.blur(image, (reach, reach)), -amount, 0)
-    return _washed(image) if style == "watercolour" else image
+    return image
 
 
-def _washed(image: Pixels) -> Pixels:
-    """Thin pigment: it lies in pools with dark rims, is never black, and bleeds past pen lines."""
+def _thinned(image: Pixels) -> Pixels:
+    """Thin pigment: it lies in pools, bleeds past pen lines, and leaves the highlights bare."""
     light, *colour = cv2.split(cv2.cvtColor(image, cv2.COLOR_RGB2YCrCb))
     flat = cv2.medianBlur(light, 7).astype(np.float32)
-    pools = flat + 5 * np.sin(flat * (2 * np.pi / 52))
-    rims = np.abs(pools - cv2.blur(pools, (3, 3))).clip(max=7)
-    lines = (flat - light - 5).clip(0)
-    wash = 58 + 0.82 * pools - 1.5 * rims - 1.5 * lines
-    bled = [cv2.blur(plane, (7, 7)) for plane in colour]
+    pools = 5 * np.sin(flat / 8)
+    rims = np.abs(pools - cv2.blur(pools, (3, 3)))
+    wash = light + pools - 2 * rims + np.interp(flat, (0, 130, 175, 220), (42, 0, 0, 34))
+    bled = [cv2.blur(plane, (5, 5)) for plane in colour]
     return cv2.cvtColor(cv2.merge([wash.clip(0, 255).astype("u1"), *bled]), cv2.COLOR_YCrCb2RGB)
 
 
-def _grey(image: Pixels, style: str, skin: np.ndarray) -> Pixels:
-    """Paper stands for light skin; darker skin is shaded, but stays lighter than the lines."""
-    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
-    black, white = np.percentile(grey[::3, ::3], (3, 90)) / 255
-    black, white = (black + 0.1, white - 0.04) if style == "ink" else (black / 2, white + 0.02)
+def _grey(drawn: Shown, style: str, skin: np.ndarray) -> Pixels:
+    """Light skin is nearly bare paper; darker skin is shaded, but stays lighter than the lines."""
+    grey = cv2.cvtColor(drawn.image, cv2.COLOR_RGB2GRAY)
+    black, white = np.percentile(grey[::3, ::3], (3, 92)) / 255
+    black, white = (black + 0.1, white - 0.02) if style == "ink" else (black - 0.16, white + 0.02)
     levels = ((_LEVELS - black) / max(white - black, 0.3)).clip(0, 1)
-    bend = np.full(3, np.clip(130 / (skin.mean() + 1), 1, 1.8))
-    return _bent(cv2.merge([grey] * 3), levels, bend)
+    own = 255 * levels[int(head.skin_colour(drawn.image, drawn.points) @ (0.3, 0.59, 0.11))]
+    wanted = np.interp(skin.mean(), (50, 170), (140, 228) if style == "ink" else (155, 218))
+    bend = (_odds(own) / _odds(np.array(wanted))).clip(0.25, 3)
+    return _bent(cv2.merge([grey] * 3), levels, bend.repeat(3))
 
 
 def _bent(image: Pixels, levels: np.ndarray, bend: np.ndarray) -> Pixels:
