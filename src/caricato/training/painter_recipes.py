@@ -46,8 +46,14 @@ BORROWED = {"paint": 1.0, "comic": 0.6, "pencil": 0.7, "watercolour": 0.4, "ink"
 Works in the other media are few, and often too sparse to teach the modelling of a face.
 """
 
-LEANINGS: dict[str, tuple[float, ...]] = {}
-"""The middle of an exported style's noise. A style's own middle may look blotchy."""
+LEANINGS = {
+    "paint": (0.0, -0.25, -0.3, -0.1),
+    "comic": (0.2, -0.5, 0.5, -0.3),
+    "pencil": (0.0, -0.7, 1.0, 0.0),
+    "watercolour": (0.0, -0.3, -0.6, 0.0),
+    "ink": (-0.3, -1.4, 0.7, 0.0),
+}
+"""The middle of an exported style's noise: line, grain, contrast and colour."""
 
 
 @dataclass(frozen=True)
