@@ -43,14 +43,19 @@ class Block(nn.Module):
 class ResNet(nn.Module):
     """The first stages of ResNet-18, or of ResNet-50 with `bottleneck`.
 
-    `dilated` keeps the last two of four stages at an eighth of the input's size.
+    `dilated` keeps the last two of four stages at an eighth of the input's size. `weights` is
+    timm's tag of the checkpoint that `load_pretrained` takes.
     """
 
     def __init__(
-        self, depths: Sequence[int], bottleneck: bool = False, dilated: bool = False
+        self,
+        depths: Sequence[int],
+        bottleneck: bool = False,
+        dilated: bool = False,
+        weights: str = "tv_in1k",
     ) -> None:
         super().__init__()
-        self.source = f"timm/resnet{50 if bottleneck else 18}.tv_in1k"
+        self.source = f"timm/resnet{50 if bottleneck else 18}.{weights}"
         self.colours = ImageNetColours()
         self.conv1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False)
         self.bn1 = nn.BatchNorm2d(64)

@@ -14,8 +14,8 @@ from caricato.networks.resnet import ResNet
 
 class Looks:
     def __init__(self) -> None:
-        self.network = ResNet((3, 4, 6, 3), bottleneck=True).eval()
-        self.network.source = "timm/resnet50.a1_in1k"  # Other weights would give other figures.
+        # Other weights would give other figures.
+        self.network = ResNet((3, 4, 6, 3), bottleneck=True, weights="a1_in1k").eval()
         self.network.load_pretrained()
 
     @torch.no_grad()

@@ -25,9 +25,9 @@ _REDONE = {
 def toned(drawn: Shown, style: str, manner: np.ndarray, skin: np.ndarray) -> Shown:
     """The caricature with about the skin colour `skin`, and with black and white as they were."""
     image = _finished(drawn.image, style, manner)
-    if style in GREY_STYLES:
-        return Shown(_grey(Shown(image, drawn.points), style, skin), drawn.points)
     own, medium = head.skin_colour(image, drawn.points), MEDIA[style]
+    if style in GREY_STYLES:
+        return Shown(_grey(image, style, own, skin), drawn.points)
     skin = skin.mean() + medium.richness * (skin - skin.mean()) + 255 * medium.paleness
     saturation = min(_saturation(skin) / _saturation(own), 1.2)
     mix = saturation * np.eye(3) + (1 - saturation) / 3
@@ -72,15 +72,15 @@ def _thinned(image: Pixels) -> Pixels:
     return cv2.cvtColor(cv2.merge([wash.clip(0, 255).astype("u1"), *bled]), cv2.COLOR_YCrCb2RGB)
 
 
-def _grey(drawn: Shown, style: str, skin: np.ndarray) -> Pixels:
+def _grey(image: Pixels, style: str, own: np.ndarray, skin: np.ndarray) -> Pixels:
     """Light skin is nearly bare paper; darker skin is shaded, but stays lighter than the lines."""
-    grey = cv2.cvtColor(drawn.image, cv2.COLOR_RGB2GRAY)
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
     black, white = np.percentile(grey[::3, ::3], (3, 92)) / 255
     black, white = (black + 0.1, white - 0.02) if style == "ink" else (black - 0.16, white + 0.02)
     levels = ((_LEVELS - black) / max(white - black, 0.3)).clip(0, 1)
-    own = 255 * levels[int(head.skin_colour(drawn.image, drawn.points) @ (0.3, 0.59, 0.11))]
+    shown = 255 * levels[int(own @ (0.3, 0.59, 0.11))]
     wanted = np.interp(skin.mean(), (50, 170), (140, 228) if style == "ink" else (155, 218))
-    bend = (_odds(own) / _odds(np.array(wanted))).clip(0.25, 3)
+    bend = (_odds(shown) / _odds(np.array(wanted))).clip(0.25, 3)
     return _bent(cv2.merge([grey] * 3), levels, bend.repeat(3))
 
 
