@@ -13,7 +13,7 @@ import httpx
 from PIL import Image
 from serving import studio
 
-from caricato.api.demo import PORTRAIT
+from caricato.jobs.demo import PORTRAIT
 
 CLIENTS, SECONDS = 20, 60
 

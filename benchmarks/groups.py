@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 
 import caricato
-from caricato.api.order import Order
 from caricato.geometry.box import Box
+from caricato.order import Order
 
 SPANS = {
     "lip thickness": [(51, 62), (57, 66)],

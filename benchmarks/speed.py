@@ -24,9 +24,9 @@ from PIL import Image
 from serving import studio
 
 import caricato
-from caricato.api.demo import PORTRAIT
-from caricato.api.order import Order
-from caricato.drawing.compose import compose
+from caricato.compose.compose import compose
+from caricato.jobs.demo import PORTRAIT
+from caricato.order import Order
 
 _PAPERS = """
 import statistics, time, torch

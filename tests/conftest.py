@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 import caricato
-from caricato.api.demo import PORTRAIT
 from caricato.cli.main import main
+from caricato.jobs.demo import PORTRAIT
 
 
 @pytest.fixture(scope="session")

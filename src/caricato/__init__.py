@@ -9,11 +9,11 @@ from caricato.core import errors
 from caricato.core.errors import CaricatoError, NoFaceError
 
 if TYPE_CHECKING:
-    from caricato.api.artist import Artist, draw, parse, read
-    from caricato.api.parsing import Parsing
-    from caricato.api.portrait import Portrait
-    from caricato.api.results import Caricature
+    from caricato.artist import Artist, draw, parse, read
     from caricato.core.parts import PARTS
+    from caricato.parsing import Parsing
+    from caricato.portrait import Portrait
+    from caricato.results import Caricature
 
 __all__ = [
     "PARTS",
@@ -34,5 +34,5 @@ def __getattr__(name: str) -> Any:
     """Imports NumPy, OpenCV and ONNX Runtime on first use, so that `--help` need not wait."""
     if name not in __all__:
         raise AttributeError(f"module 'caricato' has no attribute {name!r}")
-    home = "core.parts" if name == "PARTS" else "api.artist"
+    home = "core.parts" if name == "PARTS" else "artist"
     return getattr(importlib.import_module(f"caricato.{home}"), name)

@@ -155,7 +155,7 @@ def test_control_characters_in_a_name_are_shown_as_text(run):
 
 def test_a_missing_extra_gives_the_install_command(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
-    for module in ("caricato.api.video", "caricato.media.video"):
+    for module in ("caricato.jobs.video", "caricato.media.video"):
         monkeypatch.delitem(sys.modules, module, raising=False)
     status, _, err = run("draw", "clip.mp4")
     assert status == 1 and 'pip install ".[video]"' in err

@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from caricato.api.options import FACE_HELP, DrawOptions, parse_choice
 from caricato.cli import shared
 from caricato.core.errors import OptionError
+from caricato.options import FACE_HELP, DrawOptions, parse_choice
 
 if TYPE_CHECKING:
-    from caricato.api.artist import Artist
-    from caricato.api.batch import Batch, Job, Outcome
+    from caricato.artist import Artist
+    from caricato.jobs.batch import Batch, Job, Outcome
 
 _MOST_WORKERS = {"cpu": 4, "cuda": 16}
 
@@ -52,9 +52,9 @@ def draw(arguments: argparse.Namespace) -> int:
     """Draw caricatures of photos or videos."""
     given = shared.given_options(arguments, DrawOptions)
     DrawOptions.of(given)  # Wrong usage is told before the slow imports.
-    from caricato.api.jobs import Drawing
-    from caricato.api.order import Order
+    from caricato.jobs.outputs import Drawing
     from caricato.media.files import PICTURE_SUFFIXES, VIDEO_SUFFIXES
+    from caricato.order import Order
 
     also_read = [Path(name) for name in (arguments.like, arguments.landmarks) if name]
     batch = _batch(arguments, PICTURE_SUFFIXES | VIDEO_SUFFIXES, also_read, videos=True)
@@ -71,7 +71,7 @@ def draw(arguments: argparse.Namespace) -> int:
 def parse(arguments: argparse.Namespace) -> int:
     """Label each pixel of photos or drawings with its part: skin, brows, eyes, nose, lips, hair."""
     parse_choice(arguments.face)
-    from caricato.api.jobs import Parting
+    from caricato.jobs.outputs import Parting
 
     batch = _batch(arguments, [".png"])
     extras = (arguments.face, arguments.overlay, arguments.masks, arguments.svg)
@@ -81,7 +81,7 @@ def parse(arguments: argparse.Namespace) -> int:
 def landmarks(arguments: argparse.Namespace) -> int:
     """Write the 17 landmarks of a face in photos or drawings."""
     parse_choice(arguments.face)
-    from caricato.api.jobs import Marking
+    from caricato.jobs.outputs import Marking
 
     batch = _batch(arguments, [".txt"])
     return _run(arguments, batch, lambda artist: Marking(artist, batch, arguments.face))
@@ -115,7 +115,7 @@ def _batch(
     also_read: Iterable[Path] = (),
     videos: bool = False,
 ) -> Batch:
-    from caricato.api.batch import Batch, plan
+    from caricato.jobs.batch import Batch, plan
 
     jobs = plan(arguments.inputs, arguments.output, suffixes, videos)
     if arguments.overwrite:

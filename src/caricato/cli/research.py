@@ -76,9 +76,9 @@ def evaluate(arguments: argparse.Namespace) -> None:
 
 
 def _drawing(arguments: argparse.Namespace) -> dict[str, float]:
-    from caricato.api.results import Caricature
     from caricato.evaluation.drawing import score_drawing
     from caricato.media.files import refuse_existing
+    from caricato.results import Caricature
 
     if arguments.sheet:
         refuse_existing(arguments.sheet)

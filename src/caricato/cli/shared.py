@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TextIO, TypeAlias, TypeVar
 from caricato.core.declare import declared
 
 if TYPE_CHECKING:
-    from caricato.api.artist import Artist
+    from caricato.artist import Artist
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 T = TypeVar("T")
@@ -53,7 +53,7 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
 def artist_of(arguments: argparse.Namespace, threads: int | None = None) -> Artist:
     import cv2
 
-    from caricato.api.artist import Artist
+    from caricato.artist import Artist
 
     threads = arguments.threads if threads is None else threads
     artist = Artist(arguments.model, threads, arguments.device)

@@ -39,7 +39,7 @@ def register(commands: shared.Commands) -> None:
 
 def demo(arguments: argparse.Namespace) -> None:
     """Draw the bundled portrait in every style, as one sheet."""
-    from caricato.api.demo import demo_sheet
+    from caricato.jobs.demo import demo_sheet
 
     sheet = demo_sheet(shared.artist_of(arguments))
     shared.say(sheet.save(arguments.output / "demo.png", arguments.overwrite))
@@ -56,7 +56,7 @@ def studio(arguments: argparse.Namespace) -> None:
 
 def models(arguments: argparse.Namespace) -> None:
     """Show the model: its files, hashes, recipes, training data and terms."""
-    from caricato.api.artist import Artist
+    from caricato.artist import Artist
 
     artist = Artist(arguments.model)
     entries = artist.easel.model.entries

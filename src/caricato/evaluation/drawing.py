@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from caricato.api.artist import Artist
-from caricato.api.portrait import Portrait
+from caricato.artist import Artist
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels
 from caricato.core.errors import DataError, NoFaceError
@@ -21,6 +20,7 @@ from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.media.images import Source, flatten
 from caricato.media.sheets import tile
+from caricato.portrait import Portrait
 
 Describe = Callable[[Pixels, Face], np.ndarray]
 """A face as a vector, by some independent network."""

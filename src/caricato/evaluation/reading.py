@@ -10,7 +10,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from caricato.api.artist import Artist
+from caricato.artist import Artist
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Points
 from caricato.core.errors import DataError, NoFaceError

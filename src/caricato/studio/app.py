@@ -14,14 +14,14 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from caricato.api.artist import Artist
-from caricato.api.demo import PORTRAIT
-from caricato.api.options import FEATURE_RANGE, FEATURES, FRAMES, flags
-from caricato.api.results import Animation, Caricature, describe
+from caricato.artist import Artist
 from caricato.core.errors import CaricatoError, LimitError, ModelError, OptionError
 from caricato.core.parts import COLOURS
 from caricato.geometry import affine
+from caricato.jobs.demo import PORTRAIT
 from caricato.media.encode import encode
+from caricato.options import FEATURE_RANGE, FEATURES, FRAMES, flags
+from caricato.results import Animation, Caricature, describe
 from caricato.studio.dragging import Drags
 from caricato.studio.guard import MOST_UPLOAD, Guard, refusal
 from caricato.studio.requests import Wish, from_query

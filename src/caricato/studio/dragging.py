@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from caricato.api.easel import wanted_landmarks
-from caricato.api.order import Order, drawable
-from caricato.api.portrait import Portrait
-from caricato.api.results import Caricature
 from caricato.core.arrays import Points
+from caricato.easel import wanted_landmarks
 from caricato.geometry import affine
 from caricato.geometry.warp import fit_warp
+from caricato.order import Order, drawable
+from caricato.portrait import Portrait
+from caricato.results import Caricature
 
 _SIZE = 640
 

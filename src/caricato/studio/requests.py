@@ -7,14 +7,14 @@ from typing import Any
 
 from starlette.datastructures import QueryParams
 
-from caricato.api.easel import Easel
-from caricato.api.options import DrawOptions
-from caricato.api.order import Order, choose
-from caricato.api.portrait import Portrait
-from caricato.api.results import Animation, Caricature
 from caricato.core.declare import check_number, declared
 from caricato.core.errors import OptionError
 from caricato.core.limits import MAX_VARIANTS
+from caricato.easel import Easel
+from caricato.options import DrawOptions
+from caricato.order import Order, choose
+from caricato.portrait import Portrait
+from caricato.results import Animation, Caricature
 from caricato.studio.shelf import Shelf
 
 _MEDIA = {"png": "image/png", "jpg": "image/jpeg", "webp": "image/webp", "gif": "image/gif"}

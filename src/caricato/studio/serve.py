@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from caricato.api.artist import Artist
+from caricato.artist import Artist
 from caricato.core.errors import OptionError
 from caricato.studio.app import create_app
 

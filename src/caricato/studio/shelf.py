@@ -6,8 +6,8 @@ import secrets
 import threading
 from collections import OrderedDict
 
-from caricato.api.portrait import Portrait
 from caricato.core.errors import CaricatoError
+from caricato.portrait import Portrait
 
 MOST_PHOTOS, MOST_BYTES = 64, 768_000_000
 

@@ -12,8 +12,8 @@ from sklearn.cluster import KMeans
 from caricato.core.errors import DataError
 from caricato.datasets.pairs import Shown, usable
 from caricato.datasets.prepared import Item
-from caricato.drawing.shapes import bearing, complexion
 from caricato.geometry import head, traits
+from caricato.shape.shapes import bearing, complexion
 from caricato.training.recipes import Recipe
 from caricato.training.task import Task
 

@@ -16,7 +16,6 @@ from caricato.core.arrays import Pixels, Points
 from caricato.core.errors import DataError, OptionError
 from caricato.datasets.labelling import beside, save_map
 from caricato.datasets.prepared import Credit, Item, Mark, Prepared, load_prepared, read_map
-from caricato.drawing.paint import Look, Painter
 from caricato.faces.face import likeliest
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
@@ -24,6 +23,7 @@ from caricato.geometry.view import View
 from caricato.geometry.warp import Warp
 from caricato.media.files import building
 from caricato.media.sheets import tile
+from caricato.paint.painter import Look, Painter
 from caricato.training.outlines import as_drawn
 from caricato.training.runs import reopen
 from caricato.training.styler import StylerTask

@@ -11,7 +11,6 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from caricato.api.results import Saveable
 from caricato.core import parts
 from caricato.core.arrays import Pixels
 from caricato.faces import parser
@@ -20,6 +19,7 @@ from caricato.geometry import lens
 from caricato.geometry.view import View
 from caricato.media.encode import encode
 from caricato.media.images import flatten
+from caricato.results import Saveable
 from caricato.weights.model import Model
 
 

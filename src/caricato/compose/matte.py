@@ -9,12 +9,12 @@ import numpy as np
 
 from caricato.core import landmarks
 from caricato.core.arrays import Points
-from caricato.drawing.warped import Warped
 from caricato.faces.face import Face
 from caricato.geometry import affine, head
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
 from caricato.media.images import flatten
+from caricato.shape.warped import Warped
 
 _FACE = 170  # The size of face at which the matte is worked out, in pixels.
 

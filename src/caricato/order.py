@@ -10,22 +10,22 @@ from typing import Any
 
 import numpy as np
 
-from caricato.api.easel import Easel, wanted_landmarks
-from caricato.api.options import DrawOptions
-from caricato.api.results import DrawnFace
+from caricato.compose.compose import Finish, compose
+from caricato.compose.framing import frame_view
+from caricato.compose.matte import Matte
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
 from caricato.core.errors import LandmarkError, NoFaceError, OptionError, ProfileError
-from caricato.drawing import exaggerate
-from caricato.drawing.compose import Finish, compose
-from caricato.drawing.framing import frame_view
-from caricato.drawing.matte import Matte
-from caricato.drawing.paint import Look, noise_of
-from caricato.drawing.warped import Change, Warped
+from caricato.easel import Easel, wanted_landmarks
 from caricato.faces.face import Face
 from caricato.geometry import head
 from caricato.geometry.view import View
 from caricato.media.images import check_size
+from caricato.options import DrawOptions
+from caricato.paint.painter import Look, noise_of
+from caricato.results import DrawnFace
+from caricato.shape import exaggerate
+from caricato.shape.warped import Change, Warped
 
 
 def choose(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:

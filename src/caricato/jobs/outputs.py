@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from caricato.api.artist import Artist
-from caricato.api.batch import Batch, Job, Outcome
-from caricato.api.options import Choice, parse_choice
-from caricato.api.order import Order, choose
-from caricato.api.parsing import Parsing
-from caricato.api.portrait import Portrait, vary
-from caricato.api.results import Animation, Caricature, describe
+from caricato.artist import Artist
 from caricato.core import parts
 from caricato.core.declare import check_number
 from caricato.core.errors import OptionError, import_extra
 from caricato.core.limits import MAX_VARIANTS
+from caricato.jobs.batch import Batch, Job, Outcome
 from caricato.media import encode
 from caricato.media.files import VIDEO_SUFFIXES
 from caricato.media.images import is_picture
 from caricato.media.points import format_points
+from caricato.options import Choice, parse_choice
+from caricato.order import Order, choose
+from caricato.parsing import Parsing
+from caricato.portrait import Portrait, vary
+from caricato.results import Animation, Caricature, describe
 
 _Maker = Callable[[Portrait], Caricature | Animation]
 
@@ -93,7 +93,7 @@ class Drawing:
     def _film(self, job: Job, outcome: Outcome) -> None:
         if self.sheet or self.animate or (self.variants or 1) > 1:
             raise OptionError("a video takes no variants, sheet or animation")
-        filming = import_extra("caricato.api.video", "video")
+        filming = import_extra("caricato.jobs.video", "video")
         for path in self.batch.needed(outcome, [job.output("", ".mp4")]):
             overwrite = self.batch.existing == "overwrite"
             filming.draw_video(self.order, job.source, path, overwrite, self.batch.stopping)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from caricato.core.arrays import Pixels, Points
-from caricato.drawing.warped import Warped
 from caricato.faces.face import Face
 from caricato.geometry import affine, head, lens
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
+from caricato.shape.warped import Warped
 
 _LEAST_SIDE = 512
 _MARGINS = {"head": 0.13, "square": 0.22, "circle": 0.3}

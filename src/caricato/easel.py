@@ -8,16 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from caricato.api.options import DrawOptions
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
 from caricato.core.errors import LandmarkError, NoFaceError, naming
-from caricato.drawing.paint import Painter
-from caricato.drawing.shapes import Shapes
 from caricato.faces.face import Face
 from caricato.faces.finder import Finder
 from caricato.media.images import Source, flatten, name_of, read_image
 from caricato.media.points import read_points
+from caricato.options import DrawOptions
+from caricato.paint.painter import Painter
+from caricato.shape.shapes import Shapes
 from caricato.weights.model import Model
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from caricato.api.artist import Artist
-from caricato.api.results import Caricature
+from caricato.artist import Artist
 from caricato.media.sheets import tile
+from caricato.results import Caricature
 
 PORTRAIT = Path(__file__).with_name("astronaut.jpg")
 """Eileen Collins, by NASA; in the public domain."""

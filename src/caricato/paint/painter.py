@@ -11,13 +11,13 @@ import numpy as np
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
 from caricato.core.errors import OptionError
-from caricato.drawing.layer import Layer
-from caricato.drawing.warped import Warped
 from caricato.faces.face import Face
 from caricato.geometry import affine, head, masks
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
 from caricato.media.images import flatten
+from caricato.paint.layer import Layer
+from caricato.shape.warped import Warped
 from caricato.weights.model import Model
 
 PHOTO = "photo"

@@ -10,11 +10,11 @@ import numpy as np
 
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
-from caricato.drawing import exaggerate
 from caricato.faces.face import Face
 from caricato.geometry import affine, head
 from caricato.geometry.view import View
 from caricato.geometry.warp import Warp, fit_warp
+from caricato.shape import exaggerate
 
 _PINNED = np.union1d(landmarks.PUBLIC, landmarks.CONTOUR[::2])
 

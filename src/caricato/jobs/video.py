@@ -10,11 +10,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from caricato.api.order import Order, choose
+from caricato.compose.framing import frame_view, scene_view
 from caricato.core.arrays import Pixels
 from caricato.core.errors import NoFaceError, OptionError, naming
-from caricato.drawing.framing import frame_view, scene_view
-from caricato.drawing.warped import Change, Warped
 from caricato.faces.tracker import Track, Tracker
 from caricato.geometry import head
 from caricato.geometry.box import Box
@@ -22,6 +20,8 @@ from caricato.geometry.view import View
 from caricato.media.files import refuse_input, writing
 from caricato.media.images import flatten
 from caricato.media.video import check_suffix, filter_video
+from caricato.order import Order, choose
+from caricato.shape.warped import Change, Warped
 
 _EASE_SECONDS = 0.3
 _STILL = 7.0  # A change in the photo of fewer levels than this is sensor or codec noise.

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from caricato.api.order import Order, drawn_faces
-from caricato.api.results import Animation
 from caricato.core.arrays import Pixels
 from caricato.core.errors import LimitError, OptionError
 from caricato.core.limits import MAX_ANIMATION_SIZE
-from caricato.drawing.paint import PHOTO, noise_of
-from caricato.drawing.warped import Change
 from caricato.faces.face import Face
+from caricato.order import Order, drawn_faces
+from caricato.paint.painter import PHOTO, noise_of
+from caricato.results import Animation
+from caricato.shape.warped import Change
 
 _USUAL_SIDE = 640
 _MORPH_FRAMES, _NOISE_FRAMES = 14, 24

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 import caricato
-from caricato.api.options import FEATURES
-from caricato.api.order import Order
 from caricato.core.errors import LandmarkError
-from caricato.drawing import exaggerate
 from caricato.geometry import head, traits
 from caricato.geometry.view import View
+from caricato.options import FEATURES
+from caricato.order import Order
+from caricato.shape import exaggerate
 
 
 def warped(portrait, **options):

@@ -7,19 +7,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from caricato.api import motion
-from caricato.api.easel import Easel
-from caricato.api.options import Choice, parse_choice
-from caricato.api.order import Order, choose, drawable, drawn_faces
-from caricato.api.parsing import Parsing
-from caricato.api.results import Animation, Caricature
 from caricato.core.arrays import Pixels
 from caricato.core.declare import check_number
 from caricato.core.errors import OptionError, naming
 from caricato.core.limits import MAX_VARIANTS
+from caricato.easel import Easel
 from caricato.faces.face import Face
 from caricato.geometry import affine
+from caricato.jobs import animation as motion
 from caricato.media.sheets import tile
+from caricato.options import Choice, parse_choice
+from caricato.order import Order, choose, drawable, drawn_faces
+from caricato.parsing import Parsing
+from caricato.results import Animation, Caricature
 
 _CELL = 384
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from caricato.compose.matte import Matte
 from caricato.core.arrays import Pixels
-from caricato.drawing.layer import Layer
-from caricato.drawing.matte import Matte
-from caricato.drawing.warped import Warped
 from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.media.images import flatten
+from caricato.paint.layer import Layer
+from caricato.shape.warped import Warped
 
 
 @dataclass(frozen=True)

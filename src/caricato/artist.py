@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from caricato.api.easel import Easel
-from caricato.api.options import Choice, parse_choice
-from caricato.api.order import Order
-from caricato.api.parsing import Parsing
-from caricato.api.portrait import Portrait
-from caricato.api.results import Caricature
 from caricato.core.errors import import_extra
+from caricato.easel import Easel
 from caricato.media.images import Source
+from caricato.options import Choice, parse_choice
+from caricato.order import Order
+from caricato.parsing import Parsing
+from caricato.portrait import Portrait
+from caricato.results import Caricature
 from caricato.weights.model import Device, Model
 
 
@@ -65,7 +65,7 @@ class Artist:
         **options: Any,
     ) -> Path:
         """Draws every frame of a video into another, with its sound. Needs the `video` extra."""
-        filming = import_extra("caricato.api.video", "video")
+        filming = import_extra("caricato.jobs.video", "video")
         filming.draw_video(Order.of(self.easel, options), Path(video), Path(output), overwrite)
         return Path(output)
 

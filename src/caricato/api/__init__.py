@@ -1,1 +1,0 @@
-"""Artist, Portrait, options, batches and video."""

@@ -1,0 +1,1 @@
+"""Framing a picture, and putting its layers together."""

@@ -1,1 +1,0 @@
-"""Exaggerating, painting and composing."""

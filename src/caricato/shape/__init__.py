@@ -1,0 +1,1 @@
+"""Choosing how each head is exaggerated, and the warp that does it."""
