@@ -1,0 +1,88 @@
+"""What the commands that work on many inputs share: their flags, their run and their report."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from caricato.cli import shared
+
+if TYPE_CHECKING:
+    from caricato.artist import Artist
+    from caricato.jobs.batch import Batch, Job, Outcome
+
+_MOST_WORKERS = {"cpu": 4, "cuda": 16}
+
+
+def command(
+    commands: shared.Commands, action: Callable[[argparse.Namespace], int], folder: str
+) -> argparse.ArgumentParser:
+    parser = shared.command(commands, action)
+    parser.add_argument("inputs", nargs="+", type=Path, metavar="INPUT", help="a file or a folder")
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path(folder),
+        metavar="FILE|DIR",
+        help=f"(default: {folder}/)",
+    )
+    group.add_argument("--json", action="store_true", help="print one line of JSON for each input")
+    existing = group.add_mutually_exclusive_group()
+    existing.add_argument("--overwrite", action="store_true", help="replace existing outputs")
+    existing.add_argument("--skip-existing", action="store_true", help="keep them, and go on")
+    shared.add_model_flags(parser)
+    return parser
+
+
+def batch_of(
+    arguments: argparse.Namespace,
+    suffixes: Iterable[str],
+    also_read: Iterable[Path] = (),
+    videos: bool = False,
+) -> Batch:
+    from caricato.jobs.batch import Batch, plan
+
+    jobs = plan(arguments.inputs, arguments.output, suffixes, videos)
+    if arguments.overwrite:
+        return Batch(jobs, "overwrite", also_read)
+    return Batch(jobs, "skip" if arguments.skip_existing else "refuse", also_read)
+
+
+def run(
+    arguments: argparse.Namespace,
+    batch: Batch,
+    work_of: Callable[[Artist], Callable[[Job, Outcome], None]],
+) -> int:
+    # Several pictures at once, each on fewer threads, keep the cores busier than one on all.
+    cores = (os.cpu_count() or 1) if arguments.threads is None else arguments.threads
+    workers = max(min(cores, len(batch.jobs), _MOST_WORKERS[arguments.device]), 1)
+    artist = shared.artist_of(arguments, cores // workers if workers > 1 else None)
+    tally: Counter[str] = Counter()
+    for outcome in shared.track(batch.run(work_of(artist), workers), len(batch.jobs)):
+        tally["failed" if outcome.error else "done" if outcome.written else "skipped"] += 1
+        if outcome.error:
+            shared.complain(outcome.error)
+        if arguments.json:
+            line = {
+                "input": str(outcome.source),
+                "outputs": [str(path) for path in outcome.outputs],
+                "error": outcome.error and str(outcome.error),
+                "faces": outcome.faces,
+            }
+            print(json.dumps(line), flush=True)
+        elif outcome.written:
+            for path in outcome.outputs:
+                shared.say(path)
+    if len(batch.jobs) > 1 or tally["skipped"]:
+        shared.say(
+            ", ".join(f"{tally[word]} {word}" for word in ("done", "skipped", "failed")), sys.stderr
+        )
+    return 1 if tally["failed"] else 0
