@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from caricato.core import errors
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from caricato.parsing import Parsing
     from caricato.portrait import Portrait
     from caricato.results import Caricature
+
+# ONNX Runtime reads this as it is imported, and every route into the package passes here first.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "PARTS",

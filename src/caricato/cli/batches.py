@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -61,8 +60,10 @@ def run(
     batch: Batch,
     work_of: Callable[[Artist], Callable[[Job, Outcome], None]],
 ) -> int:
+    from caricato.core.threads import usable_cores
+
     # Several pictures at once, each on fewer threads, keep the cores busier than one on all.
-    cores = (os.cpu_count() or 1) if arguments.threads is None else arguments.threads
+    cores = usable_cores() if arguments.threads is None else arguments.threads
     workers = max(min(cores, len(batch.jobs), _MOST_WORKERS[arguments.device]), 1)
     artist = shared.artist_of(arguments, cores // workers if workers > 1 else None)
     tally: Counter[str] = Counter()

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 import numpy as np
 import pillow_heif
@@ -15,8 +17,8 @@ from caricato.core.arrays import Pixels
 from caricato.core.errors import ImageError, LimitError, naming
 from caricato.core.limits import MAX_PIXELS, MAX_SIDE
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | np.ndarray
-"""A path, a file's bytes, a PIL image, or a grey, RGB or RGBA array of uint8."""
+Source: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | np.ndarray
+"""A path, a file's bytes, a binary file, a PIL image, or a grey, RGB or RGBA array of uint8."""
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF")
 _TOO_LARGE = f"the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE} px a side"
@@ -43,28 +45,46 @@ def read_image(source: Source) -> Pixels:
     with naming(name_of(source)):
         if isinstance(source, np.ndarray):
             return _from_array(source)
-        if not isinstance(source, str | os.PathLike | bytes | Image.Image):
-            raise ImageError(
-                f"expected a path, bytes, PIL image or array, not {type(source).__name__}"
-            )
-        try:
+        with _opened(source) as image:
+            return _decode(ImageOps.exif_transpose(image))
+
+
+def pixel_count(content: bytes) -> int:
+    """Width times height, from a file's header alone. Raises what `read_image` would of it."""
+    with naming(name_of(content)), _opened(content) as image:
+        return image.width * image.height
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[Image.Image]:
+    try:
+        with ExitStack() as stack:
+            if isinstance(source, str | os.PathLike):
+                source = stack.enter_context(Path(source).open("rb"))
+            elif isinstance(source, bytes):
+                source = io.BytesIO(source)
             if isinstance(source, Image.Image):
-                check_size(*source.size)
-                return _decode(ImageOps.exif_transpose(source))
-            file = io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")  # noqa: SIM115
-            with file:
-                if not file.read(1):
+                image = source
+            elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
+                if not (content := source.read()):
                     raise ImageError("the file is empty")
-                return _decode(Image.open(file, formats=FORMATS))
-        except UnidentifiedImageError as error:
-            raise ImageError(
-                f"not a picture, or one cut off; the formats are {', '.join(FORMATS)}"
-            ) from error
-        except Image.DecompressionBombError as error:
-            raise LimitError(f"too large; {_TOO_LARGE}") from error
-        except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-            damaged = f"the file is cut off or damaged ({' '.join(str(error).split())})"
-            raise ImageError(getattr(error, "strerror", None) or damaged) from error
+                image = Image.open(io.BytesIO(content), formats=FORMATS)
+            else:
+                raise ImageError(
+                    "expected a path, bytes, binary file, PIL image or array, "
+                    f"not {type(source).__name__}"
+                )
+            check_size(*image.size)
+            yield image
+    except UnidentifiedImageError as error:
+        raise ImageError(
+            f"not a picture, or one cut off; the formats are {', '.join(FORMATS)}"
+        ) from error
+    except Image.DecompressionBombError as error:
+        raise LimitError(f"too large; {_TOO_LARGE}") from error
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        damaged = f"the file is cut off or damaged ({' '.join(str(error).split())})"
+        raise ImageError(getattr(error, "strerror", None) or damaged) from error
 
 
 def is_picture(path: Path) -> bool:
