@@ -30,8 +30,8 @@ from caricato.order import Order
 
 _PAPERS = """
 import statistics, time, torch
-from caricato.networks.parser import Parser
-from caricato.networks.pix2pix import UNet
+from caricato.papers.parsing.parser import Parser
+from caricato.papers.carigan.networks import UNet
 def median(job):
     marks = [time.perf_counter()] + [job() is None or time.perf_counter() for _ in range(8)]
     return 1000 * statistics.median(b - a for a, b in zip(marks[1:], marks[2:]))

@@ -7,24 +7,23 @@ from __future__ import annotations
 
 import sys
 import tempfile
-from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
 
 from caricato.datasets.prepared import Item, load_prepared
-from caricato.training.checkpoint import Run
-from caricato.training.loop import Trainer
-from caricato.training.machine import Machine
-from caricato.training.painter import PainterTask
+from caricato.engine.checkpoint import Run
+from caricato.engine.loop import Trainer
+from caricato.engine.machine import Machine
+from caricato.papers.carigan.task import CariGANTask
 
 STEPS = 4
 
 
 def measure(items: list[Item], plain: bool) -> tuple[float, float]:
     """Seconds a step, after one to warm up, and the share of that spent loading data."""
-    recipe = PainterTask.presets["paper"]
-    task, run, means = PainterTask(recipe), Run("painter", "paper", asdict(recipe), []), {}
+    recipe = CariGANTask.presets["paper"]
+    task, run, means = CariGANTask(recipe), Run("painter", "paper", recipe.model_dump(), []), {}
     with tempfile.TemporaryDirectory() as folder:
         trainer = Trainer(
             task, run, Path(folder), Machine(precision="float32" if plain else "auto")
@@ -32,7 +31,7 @@ def measure(items: list[Item], plain: bool) -> tuple[float, float]:
         if plain:
             task.modules.to(memory_format=torch.contiguous_format)
         for steps in (1, 1 + STEPS):
-            task.recipe, run.seconds = replace(recipe, images=steps * recipe.batch), 0
+            task.recipe, run.seconds = recipe.but(images=steps * recipe.batch), 0
             trainer.train(items, lambda _run, _progress, losses: means.update(losses))
     return run.seconds / STEPS, means["loading_share"]
 

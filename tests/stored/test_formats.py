@@ -7,8 +7,8 @@ import pytest
 
 import caricato
 from caricato.datasets.prepared import load_prepared
+from caricato.engine.checkpoint import load_checkpoint
 from caricato.media.encode import recorded_settings
-from caricato.training.checkpoint import load_checkpoint
 
 pytestmark = pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("[0-9]*")))
 

@@ -8,10 +8,10 @@ import torch
 from torch import tensor
 
 from caricato.core import parts
-from caricato.networks.warper import Warper
-from caricato.training import carigan
-from caricato.training.losses import cross_entropy, mirrored_ids, shares, soft_iou
-from caricato.training.styler import references
+from caricato.engine.losses import cross_entropy, mirrored_ids, shares, soft_iou
+from caricato.papers.carigan import equations
+from caricato.papers.parsing.styler_task import references
+from caricato.papers.parsing.warper import Warper
 
 
 def logits(*chances):
@@ -19,26 +19,26 @@ def logits(*chances):
 
 
 def test_equation_4_takes_the_fake_where_the_heat_is():
-    fused = carigan.fuse(tensor([1.0, 1, 1]), tensor([-1.0, 0, 0.5]), tensor([1, 0.25, 0]))
+    fused = equations.fuse(tensor([1.0, 1, 1]), tensor([-1.0, 0, 0.5]), tensor([1, 0.25, 0]))
     assert fused.tolist() == [1, 0.25, 0.5]
 
 
 def test_equation_5_gives_the_fake_and_the_fused_a_half_each():
     wanted = math.log(0.8) + math.log(1 - 0.3) / 2 + math.log(1 - 0.6) / 2
-    assert -carigan.critic_loss(logits(0.8), logits(0.3, 0.6)) == pytest.approx(wanted)
-    assert carigan.generator_loss(logits(0.3, 0.6)) == pytest.approx(-math.log(0.3 * 0.6) / 2)
+    assert -equations.critic_loss(logits(0.8), logits(0.3, 0.6)) == pytest.approx(wanted)
+    assert equations.generator_loss(logits(0.3, 0.6)) == pytest.approx(-math.log(0.3 * 0.6) / 2)
 
 
 def test_equation_6_counts_an_error_by_its_heat():
-    loss = carigan.content_loss(tensor([0.5, 1, -1]), tensor([-0.5, 0, 1]), tensor([1, 0.5, 0]))
+    loss = equations.content_loss(tensor([0.5, 1, -1]), tensor([-0.5, 0, 1]), tensor([1, 0.5, 0]))
     assert loss == pytest.approx((1 + 0.5 + 0) / 3)
 
 
 def test_equation_7_compares_how_features_and_noises_differ():
     f1, f2 = tensor([[3.0, 4]]), tensor([[3.0, 0]])  # 16 / (25 + 9)
     z1, z2 = tensor([[1.0, 0, 0, 0]]), tensor([[-1.0, 0, 0, 0]])  # 4 / (1 + 1)
-    assert carigan.diversity_loss(f1, f2, z1, z2) == pytest.approx((16 / 34 - 2) ** 2)
-    assert carigan.diversity_loss(f1, -f1, z1, z2) == pytest.approx(0, abs=1e-9)
+    assert equations.diversity_loss(f1, f2, z1, z2) == pytest.approx((16 / 34 - 2) ** 2)
+    assert equations.diversity_loss(f1, -f1, z1, z2) == pytest.approx(0, abs=1e-9)
 
 
 def test_parsing_losses_skip_unlabelled_pixels():

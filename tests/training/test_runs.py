@@ -10,14 +10,14 @@ from safetensors.torch import save_file
 import caricato
 from caricato.core.errors import ModelError, OptionError, TrainingError
 from caricato.datasets.prepared import load_prepared, read_map
-from caricato.training import onnx_file, recipes
-from caricato.training.checkpoint import FILE, load_checkpoint, save_checkpoint
-from caricato.training.detector import DetectorTask
-from caricato.training.machine import Machine
-from caricato.training.painter import PainterTask
-from caricato.training.painter_recipes import PRESETS
+from caricato.engine import onnx_file
+from caricato.engine.checkpoint import FILE, load_checkpoint, save_checkpoint
+from caricato.engine.machine import Machine
+from caricato.engine.task import Graph
+from caricato.papers.carigan.task import CariGANTask
+from caricato.training.detector.task import DetectorTask
+from caricato.training.painter.task import PainterTask
 from caricato.training.runs import reopen, train
-from caricato.training.task import Graph
 from caricato.weights.manifest import SHIPPED, read_manifest
 
 TINY = {"images": "4", "batch": "2", "size": "64", "pretrained": "false"}
@@ -87,7 +87,7 @@ def test_each_ablation_uses_only_its_own_parts(prepared, tmp_path, recipe):
 
 def test_the_papers_generator_is_pix2pixs_eight_level_u_net():
     with torch.device("meta"):
-        generator = PainterTask(PRESETS["paper"]).generator
+        generator = CariGANTask(CariGANTask.presets["paper"]).generator
     assert len(generator.down) == 8
     assert sum(parameter.numel() for parameter in generator.parameters()) == pytest.approx(
         54.4e6, rel=0.01
@@ -113,15 +113,15 @@ def test_a_killed_run_resumes_to_the_same_weights(prepared, tmp_path, monkeypatc
         )
         return load_checkpoint(tmp_path / name).tensors
 
-    def dying(self, batch, moment):
-        losses = step(self, batch, moment)
-        if moment.step == 2:
+    def dying(self, batch, step):
+        losses = learn(self, batch, step)
+        if step.number == 2:
             raise KeyboardInterrupt
         return losses
 
-    whole, step = go("whole"), task.step
+    whole, learn = go("whole"), task.learn
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(task, "step", dying)
+        patch.setattr(task, "learn", dying)
         go("broken")
     assert load_checkpoint(tmp_path / "broken").run.step == 2
     resumed = go("broken")
@@ -132,13 +132,11 @@ def test_a_killed_run_resumes_to_the_same_weights(prepared, tmp_path, monkeypatc
 def test_a_loss_that_is_not_finite_stops_the_run_at_the_last_good_checkpoint(
     prepared, tmp_path, monkeypatch
 ):
-    def spoiled(self, batch, moment):
-        return step(
-            self, batch | {"peaks": batch["peaks"] * (np.nan if moment.step else 1)}, moment
-        )
+    def spoiled(self, batch, step):
+        return learn(self, batch | {"peaks": batch["peaks"] * (np.nan if step.number else 1)}, step)
 
-    step = DetectorTask.step
-    monkeypatch.setattr(DetectorTask, "step", spoiled)
+    learn = DetectorTask.learn
+    monkeypatch.setattr(DetectorTask, "learn", spoiled)
     with pytest.raises(TrainingError, match="not finite at step 2"):
         train("detector", [prepared], tmp_path, "default", TINY, machine=Machine(save_seconds=0))
     last = load_checkpoint(tmp_path)
@@ -197,18 +195,6 @@ def test_a_pickle_or_a_newer_checkpoint_is_refused(tmp_path):
     save_file({}, tmp_path / FILE, {"caricato": json.dumps({"format": 99})})
     with pytest.raises(ModelError, match="upgrade caricato"):
         load_checkpoint(tmp_path)
-
-
-def test_a_recipe_file_amends_a_preset(tmp_path):
-    path = tmp_path / "mine.toml"
-    path.write_bytes(
-        b'\xef\xbb\xbfformat = 1\r\n\r\nbase = "paper"\r\nwidth\t= 16\r\ncontent = 50\r\n'
-    )
-    recipe = recipes.choose(PRESETS, str(path), {"batch": "2"})
-    assert (recipe.width, recipe.content, recipe.batch, recipe.warped) == (16, 50.0, 2, False)
-    for overrides, cause in [({"wdth": "1"}, "unknown setting"), ({"width": "wide"}, "type int")]:
-        with pytest.raises(OptionError, match=cause):
-            recipes.choose(PRESETS, "paper", overrides)
 
 
 def test_synthesis_moves_image_labels_and_landmarks_together(run, prepared, tmp_path):

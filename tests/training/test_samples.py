@@ -6,8 +6,9 @@ import torch
 from caricato.core import parts
 from caricato.datasets.pairs import Shown
 from caricato.datasets.prepared import load_prepared, read_map
+from caricato.engine import augment, outlines
 from caricato.geometry import head
-from caricato.training import augment, faithfulness, outlines, toning
+from caricato.training.painter import faithfulness, toning
 
 
 def test_distortion_reaches_both_thin_and_huge_lower_lips(face):

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 from caricato.cli import shared
 from caricato.core.declare import check_number
 from caricato.core.errors import OptionError, import_extra
-from caricato.training.machine import Machine
+from caricato.engine.machine import Machine
 
 if TYPE_CHECKING:
-    from caricato.training.checkpoint import Run
+    from caricato.engine.checkpoint import Run
 
 NETWORKS = ("detector", "reader", "shapes", "painter", "enlarger", "warper", "styler", "parser")
 _REPORT_SECONDS = 10
@@ -139,7 +139,7 @@ def train(arguments: argparse.Namespace) -> None:
 
 def export(arguments: argparse.Namespace) -> None:
     """Turn training runs into a model for --model. Fails if ONNX and PyTorch disagree."""
-    exporting = import_extra("caricato.training.export", "train")
+    runs = import_extra("caricato.training.runs", "train")
     for run in arguments.runs:
-        entry = exporting.export(run, arguments.output, arguments.overwrite)
+        entry = runs.export(run, arguments.output, arguments.overwrite)
         shared.say(f"{entry.folder / entry.file}: {entry.size / 1e6:.2f} MB")

@@ -43,11 +43,12 @@ def synthesize(arguments: argparse.Namespace) -> None:
     """Turn labelled photos into labelled caricatures, by shape and texture adaptation."""
     check_number("copies", arguments.copies, 1, 1000, whole=True)
     check_number("seed", arguments.seed, 0, 2**32, whole=True)
-    synthesis = import_extra("caricato.training.synthesis", "train")
+    synthesis = import_extra("caricato.papers.parsing.synthesis", "train")
+    opening = import_extra("caricato.training.adaptations", "train")
     texture = arguments.texture and Path(arguments.texture)
     if arguments.texture == "painter":
         texture = shared.artist_of(arguments).easel.painter
-    adaptations = synthesis.Adaptations.of(arguments.shape, texture)
+    adaptations = opening.open_adaptations(arguments.shape, texture)
     count = synthesis.synthesize(
         arguments.data,
         arguments.output,

@@ -1,1 +1,1 @@
-"""Recipes, losses, the training loop, synthesis and export."""
+"""A folder for each shipped network. `catalogue` lists them, and `runs` trains them."""

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 
 from caricato.core.arrays import Pixels
+from caricato.engine.layers import signed
+from caricato.engine.resnet import ResNet
 from caricato.faces.face import Face
 from caricato.geometry.view import View
-from caricato.networks.layers import signed
-from caricato.networks.resnet import ResNet
 
 
 class Looks:

@@ -1,4 +1,4 @@
-"""Starting, resuming and reopening training runs."""
+"""Starting, resuming, reopening and exporting training runs."""
 
 from __future__ import annotations
 
@@ -12,32 +12,17 @@ import torch
 
 from caricato.core.errors import OptionError
 from caricato.datasets.prepared import load_prepared
-from caricato.training import checkpoint, recipes
-from caricato.training.checkpoint import Run, load_checkpoint
-from caricato.training.detector import DetectorTask
-from caricato.training.enlarger import EnlargerTask
-from caricato.training.loop import Report, Trainer
-from caricato.training.machine import Machine
-from caricato.training.onnx_file import onnx_weights
-from caricato.training.painter import PainterTask
-from caricato.training.parser import ParserTask
-from caricato.training.reader import ReaderTask
-from caricato.training.shapes import ShapesTask
-from caricato.training.styler import StylerTask
-from caricato.training.task import NetworkTask, Task
-from caricato.training.warper import WarperTask
+from caricato.engine import checkpoint, recipes
+from caricato.engine.checkpoint import Run, load_checkpoint
+from caricato.engine.export import add_to_model
+from caricato.engine.loop import Report, Trainer
+from caricato.engine.machine import Machine
+from caricato.engine.onnx_file import onnx_weights
+from caricato.engine.task import NetworkTask, Task
+from caricato.papers.parsing.styler_task import StylerTask
+from caricato.papers.parsing.warper_task import WarperTask
+from caricato.training import catalogue
 from caricato.weights import manifest
-
-TASKS: dict[str, type[Task[Any]]] = {
-    "detector": DetectorTask,
-    "reader": ReaderTask,
-    "shapes": ShapesTask,
-    "painter": PainterTask,
-    "enlarger": EnlargerTask,
-    "warper": WarperTask,
-    "styler": StylerTask,
-    "parser": ParserTask,
-}
 
 
 def train(
@@ -55,17 +40,19 @@ def train(
     if machine.threads:
         torch.set_num_threads(machine.threads)
     cv2.setNumThreads(1)  # Its idle threads would spin beside PyTorch's.
-    recipe = recipes.choose(TASKS[network].presets, recipe_name, overrides or {})
+    preset, in_file = recipes.read_recipe(catalogue.presets(network), recipe_name)
+    typed = {key: recipes.typed(text) for key, text in (overrides or {}).items()}
+    recipe = catalogue.make_recipe(network, preset.model_dump(), in_file, typed)
     prepared = load_prepared(data)
     torch.manual_seed(recipe.seed)
-    task = TASKS[network](recipe)
+    task = catalogue.task_class(network, recipe.model_dump())(recipe)
     last = load_checkpoint(folder) if (folder / checkpoint.FILE).exists() else None
     if last:
         run, task.notes = last.run, last.run.notes
         if run.network != network or _recipe(run) != recipe:
             raise OptionError(f"{folder}: holds a run of another recipe; choose a new folder")
     else:
-        run = Run(network, Path(recipe_name).stem, asdict(recipe), [])
+        run = Run(network, Path(recipe_name).stem, recipe.model_dump(), [])
         if start_from:
             _inherit(task, run, start_from)
         elif recipe.pretrained:
@@ -87,15 +74,22 @@ def train(
 def reopen(folder: Path) -> tuple[Task[Any], Run]:
     """A run's task with its latest weights, ready to be applied."""
     last = load_checkpoint(folder)
-    task = TASKS[last.run.network](_recipe(last.run))
+    task = catalogue.task_class(last.run.network, last.run.recipe)(_recipe(last.run))
     task.notes = last.run.notes
     last.restore(task.modules)
     task.modules.eval()
     return task, last.run
 
 
+def export(folder: Path, model_folder: Path, overwrite: bool = False) -> manifest.Entry:
+    task, run = reopen(folder)
+    if isinstance(task, WarperTask | StylerTask):
+        raise OptionError(f"{folder}: a {run.network} is not exported; give it to `synthesize`")
+    return add_to_model(task, run, model_folder, overwrite)
+
+
 def _recipe(run: Run) -> recipes.Recipe:
-    return recipes.amend(TASKS[run.network].presets["default"], run.recipe)
+    return catalogue.make_recipe(run.network, {}, run.recipe, {})
 
 
 def _inherit(task: Task[Any], run: Run, folder: Path) -> None:

@@ -1,0 +1,53 @@
+"""Opening the runs or the painter that `synthesize` adapts photos with."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TypeVar
+
+from numpy.random import Generator
+
+from caricato.core import landmarks
+from caricato.core.arrays import Pixels, Points
+from caricato.core.errors import OptionError
+from caricato.datasets.prepared import Credit
+from caricato.paint.painter import Look, Painter
+from caricato.papers.parsing.styler_task import StylerTask
+from caricato.papers.parsing.synthesis import Adaptations, Texture
+from caricato.papers.parsing.warper_task import WarperTask
+from caricato.training.runs import reopen
+
+T = TypeVar("T")
+
+
+def open_adaptations(shape: Path | None, texture: Path | Painter | None) -> Adaptations:
+    credits: list[Credit] = []
+
+    def opened(folder: Path, kind: type[T], name: str) -> T:
+        task, run = reopen(folder)
+        if not isinstance(task, kind):
+            raise OptionError(f"{folder}: is a {run.network}'s run, not a {name}'s")
+        credits.extend(Credit(**credit) for credit in run.credits)
+        return task
+
+    warper = opened(shape, WarperTask, "warper") if shape else None
+    if isinstance(texture, Painter):
+        credits.extend(Credit(**credit) for credit in texture.model.entry("painter").data)
+        return Adaptations(warper, _painted(texture), credits, outlined=True)
+    styled = _styled(opened(texture, StylerTask, "styler")) if texture else None
+    return Adaptations(warper, styled, credits)
+
+
+def _styled(styler: StylerTask) -> Texture:
+    return lambda image, _, rng: styler.paint(image, int(rng.integers(styler.recipe.styles)))
+
+
+def _painted(painter: Painter) -> Texture:
+    if not painter.details["warped"]:
+        raise OptionError("this painter moves the face, so the labels would not fit its pictures")
+
+    def paint(image: Pixels, points: Points, rng: Generator) -> Pixels:
+        look = Look(str(rng.choice(painter.styles[:-1])), rng.normal(size=4).clip(-2, 2))
+        return painter.run(image, points[landmarks.PUBLIC], look)
+
+    return paint

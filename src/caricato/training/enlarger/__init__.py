@@ -1,0 +1,1 @@
+"""The network that doubles a painted picture."""

@@ -1,0 +1,1 @@
+"""The network that repaints a warped photo in a named style."""

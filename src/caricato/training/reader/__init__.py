@@ -1,0 +1,1 @@
+"""The network that reads a face's parts, landmarks and outline."""

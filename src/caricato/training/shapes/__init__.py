@@ -1,0 +1,1 @@
+"""Statistics of what artists do to faces."""

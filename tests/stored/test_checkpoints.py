@@ -1,0 +1,49 @@
+"""Each network's checkpoint as a format version wrote it, with the tensors' values left out.
+
+A record's lines are the flags that started the run, the checkpoint's header, and then
+`PREFIX... | NAME=SHAPE[:DTYPE]...`, where every prefix has every name. Never change a record.
+"""
+
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import save_file
+
+from caricato.engine.checkpoint import FILE, load_checkpoint
+
+RECORDS = sorted(Path(__file__).parent.glob("[0-9]*/checkpoints/*.txt"))
+
+
+def build(record, folder):
+    """Writes the recorded checkpoint, with small random values. Gives its flags and tensors."""
+    flags, header, *rows = record.read_text().splitlines()
+    generator, tensors = torch.Generator().manual_seed(0), {}
+    for prefixes, names in (row.split(" | ") for row in rows):
+        for prefix in prefixes.split():
+            for name, described in (entry.split("=") for entry in names.split()):
+                sides, _, dtype = described.partition(":")
+                shape = [int(side) for side in sides.split("x") if side]
+                values = torch.rand(shape, generator=generator) / 100 + (name == "step")
+                tensors[prefix + name] = values.to(getattr(torch, dtype or "float32"))
+    folder.mkdir(exist_ok=True)
+    save_file(tensors, folder / FILE, {"caricato": header})
+    return flags.split(), tensors
+
+
+@pytest.mark.parametrize("record", RECORDS, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
+def test_a_recorded_run_resumes(run, prepared, tmp_path, record):
+    flags, tensors = build(record, tmp_path)
+    before = load_checkpoint(tmp_path).run
+    status, _, errors = run("train", before.network, prepared, "-o", tmp_path, *flags)
+    assert status == 0, errors
+    after = load_checkpoint(tmp_path)
+    assert {name: x.shape for name, x in after.tensors.items()} == {
+        name: x.shape for name, x in tensors.items()
+    }
+    if before.network == "shapes":  # It is learned at once, so there is nothing left to do.
+        assert after.run.notes == before.notes
+    else:
+        assert (before.step, after.run.step) == (1, 2)
+        # Each optimiser went on from its stored state.
+        assert {int(x) for name, x in after.tensors.items() if name.endswith("/step")} == {2}
