@@ -14,8 +14,9 @@ from pathlib import Path
 import numpy as np
 
 import caricato
+from caricato import pipeline
 from caricato.geometry.box import Box
-from caricato.order import Order
+from caricato.settings import Settings
 
 SPANS = {
     "lip thickness": [(51, 62), (57, 66)],
@@ -35,8 +36,10 @@ def main() -> None:
     artist, changes = caricato.Artist(threads=1), defaultdict(list)
     for person in csv.DictReader(Path(sys.argv[2]).read_text(encoding="utf-8-sig").splitlines()):
         portrait = artist.read(Path(sys.argv[1]) / f"{person['face_id']}.jpg", only_largest=True)
-        order, (face,) = Order.of(portrait.easel, {"frame": "head"}), portrait.faces
-        warped = order.warp(portrait.image, [face], order.changes(portrait.image, [face]))
+        settings, (face,) = Settings.of(artist.model, {"frame": "head"}), portrait.faces
+        warped = pipeline.arrange(
+            portrait, pipeline.shape(artist.model, portrait, [face], settings), settings
+        )
         for group in (person["face_eth"], "everyone"):
             changes[group].append(100 * (measure(warped.heads[face]) - measure(face.dense)))
     print(f"{'group':<22}{'people':>6}", *(f"{name:>15}" for name in SPANS))

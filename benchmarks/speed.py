@@ -24,9 +24,10 @@ from PIL import Image
 from serving import studio
 
 import caricato
-from caricato.compose.compose import compose
+from caricato import pipeline
+from caricato.faces.photo import read_photo
 from caricato.jobs.demo import PORTRAIT
-from caricato.order import Order
+from caricato.settings import Settings
 
 _PAPERS = """
 import statistics, time, torch
@@ -130,17 +131,18 @@ def python(folder: Path, unet: float, pspnet: float) -> None:
             median_ms(partial(caricato.draw, folder / f"{name}.jpg"), 3),
         )
 
-    order, faces = Order.of(portrait.easel, head), portrait.faces
-    warped = order.warp(photo, faces, order.changes(photo, faces))
-    view = order.view(warped, faces[0])
-    paint = partial(portrait.easel.painter.layers, warped, view, order.look)
+    model, faces = portrait.model, portrait.faces
+    settings = Settings.of(model, head)
+    shape = partial(pipeline.shape, model, portrait, faces, settings)
+    arrange = partial(pipeline.arrange, portrait, shape(), settings)
+    view = pipeline.frame(scene := arrange(), faces[0], settings)
+    paint = partial(pipeline.paint, model, scene, view, settings.look)
     stages = {
-        "find and read": partial(portrait.easel.finder.find, photo, True),
-        "exaggerate and fit the warp": lambda: order.warp(
-            photo, faces, order.changes(photo, faces)
-        ),
+        "find and read": partial(read_photo, model, photo, True),
+        "shape": shape,
+        "arrange": arrange,
         "paint": paint,
-        "compose": partial(compose, warped, view, paint(), 1, order.finish(warped, view)),
+        "finish": partial(pipeline.finish, scene, view, paint(), settings),
     }
     for name, job in stages.items():
         row(f"  stage: {name}", median_ms(job))

@@ -148,3 +148,8 @@ def test_parsing_labels_each_part_where_its_landmarks_are(portrait, face):
     assert drawn == set(caricato.PARTS[1:])
     with pytest.raises(errors.OptionError, match="the parts are"):
         parsing.mask("tail")
+
+
+def test_the_name_of_the_caricature_to_be_like_is_not_recorded(portrait, hopper):
+    drawn = portrait.draw(like=hopper, size=64)
+    assert "like" not in drawn.settings and b"hopper" not in drawn.encode()

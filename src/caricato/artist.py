@@ -5,16 +5,19 @@ from __future__ import annotations
 import os
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
+from caricato import pipeline
 from caricato.core.errors import import_extra
-from caricato.easel import Easel
+from caricato.faces.photo import read_photo
 from caricato.media.images import Source
-from caricato.options import Choice, parse_choice
-from caricato.order import Order
+from caricato.options import Choice, DrawOptions, parse_choice
+from caricato.paint.painter import Painter
 from caricato.parsing import Parsing
 from caricato.portrait import Portrait
 from caricato.results import Caricature
+from caricato.settings import Settings
+from caricato.shape.plan import shapes_of
 from caricato.weights.model import Device, Model
 
 
@@ -31,27 +34,27 @@ class Artist:
         threads: int | None = None,
         device: Device = "cpu",
     ) -> None:
-        self.easel = Easel(Model(None if model is None else Path(model), threads, device))
+        self.model = Model(None if model is None else Path(model), threads, device)
 
     @property
     def styles(self) -> tuple[str, ...]:
         """The first is the default."""
-        return self.easel.painter.styles
+        return Painter(self.model).styles
 
     @property
     def shapes(self) -> tuple[str, ...]:
-        return self.easel.shapes.names
+        return shapes_of(self.model).names
 
     def read(self, picture: Source, *, only_largest: bool = False) -> Portrait:
         """Finds and reads every face: the slow half of drawing. `only_largest` may stop sooner."""
-        image, faces = self.easel.look_at(picture, only_largest)
-        source = Path(picture) if isinstance(picture, str | os.PathLike) else None
-        return Portrait(image, tuple(faces), source, self.easel)
+        photo = read_photo(self.model, picture, only_largest)
+        return Portrait(photo.image, photo.faces, photo.source, model=self.model)
 
-    def draw(self, photo: Source, **options: Any) -> Caricature:
+    def draw(self, photo: Source, **options: Unpack[DrawOptions]) -> Caricature:
         """Draws a caricature. The options are those of `caricato draw`, with underscores."""
-        order = Order.of(self.easel, options)
-        return self.read(photo, only_largest=order.needs_only_largest).fill(order)
+        settings = Settings.of(self.model, options)
+        read = read_photo(self.model, photo, settings.needs_only_largest)
+        return pipeline.draw(self.model, read, settings)
 
     def parse(self, picture: Source, face: Choice = "all") -> Parsing:
         """Labels each pixel of a photo or drawing with the part that it shows."""
@@ -62,11 +65,12 @@ class Artist:
         video: str | os.PathLike[str],
         output: str | os.PathLike[str],
         overwrite: bool = False,
-        **options: Any,
+        **options: Unpack[DrawOptions],
     ) -> Path:
         """Draws every frame of a video into another, with its sound. Needs the `video` extra."""
         filming = import_extra("caricato.jobs.video", "video")
-        filming.draw_video(Order.of(self.easel, options), Path(video), Path(output), overwrite)
+        settings = Settings.of(self.model, options)
+        filming.draw_video(self.model, settings, Path(video), Path(output), overwrite)
         return Path(output)
 
 
@@ -80,7 +84,7 @@ def read(picture: Source) -> Portrait:
     return default_artist().read(picture)
 
 
-def draw(photo: Source, **options: Any) -> Caricature:
+def draw(photo: Source, **options: Unpack[DrawOptions]) -> Caricature:
     """Draws a caricature. The options are those of `caricato draw`, with underscores."""
     return default_artist().draw(photo, **options)
 

@@ -2,17 +2,20 @@ import numpy as np
 import pytest
 
 import caricato
+from caricato import pipeline
 from caricato.core.errors import LandmarkError
 from caricato.geometry import head, traits
 from caricato.geometry.view import View
 from caricato.options import FEATURES
-from caricato.order import Order
+from caricato.settings import Settings
 from caricato.shape import exaggerate
+from caricato.shape.plan import shapes_of
 
 
 def warped(portrait, **options):
-    order = Order.of(portrait.easel, options)
-    return order.warp(portrait.image, portrait.faces, order.changes(portrait.image, portrait.faces))
+    settings = Settings.of(portrait.model, options)
+    changes = pipeline.shape(portrait.model, portrait, portrait.faces, settings)
+    return pipeline.arrange(portrait, changes, settings)
 
 
 def growth(portrait, trait, **options):
@@ -37,7 +40,7 @@ def test_any_allowed_settings_warp_without_folds_or_pixels_from_outside(
     portrait, tight, couple, seed
 ):
     rng, subject = np.random.default_rng(seed), (portrait, tight, couple)[seed % 3]
-    shape = rng.choice([None, *portrait.easel.shapes.names])
+    shape = rng.choice([None, *shapes_of(portrait.model).names])
     strengths = {name: rng.uniform(-2, 4) for name in FEATURES if rng.random() < 0.5}
     result = warped(
         subject, exaggeration=rng.uniform(0, 3), seed=seed, shape=shape, feature=strengths
@@ -149,7 +152,7 @@ def test_the_pixels_go_where_the_target_says(portrait, face):
     marked = portrait.image.copy()
     x, y = face.landmarks[12].round().astype(int)
     marked[y - 1 : y + 2, x - 1 : x + 2] = (0, 255, 0)
-    same_face = caricato.Portrait(marked, portrait.faces, None, portrait.easel)
+    same_face = caricato.Portrait(marked, portrait.faces, model=portrait.model)
     drawn = same_face.draw(landmarks=wanted, style="photo").image.astype(int)
     spot = np.argwhere(drawn[..., 1] - drawn[..., 0] > 150).mean(0)[::-1]
     assert np.linalg.norm(spot - wanted[12]) < 1.5

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from starlette.responses import Response
 
-from caricato.studio import guard, shelf
+from caricato.studio import guard, store
 
 
 @pytest.fixture
@@ -141,16 +141,16 @@ def test_work_in_flight_is_limited(monkeypatch):
     assert statuses == [429, 200, 200, 200]
 
 
-def test_the_shelf_drops_what_was_used_longest_ago(portrait, monkeypatch):
+def test_the_store_drops_what_was_used_longest_ago(portrait, monkeypatch):
     monkeypatch.setattr(
-        shelf, "MOST_BYTES", 2.5 * (portrait.image.nbytes + portrait.faces[0].maps.nbytes)
+        store, "MOST_BYTES", 2.5 * (portrait.image.nbytes + portrait.faces[0].maps.nbytes)
     )
-    held = shelf.Shelf()
+    held = store.PhotoStore()
     first, second = held.put(portrait), held.put(portrait)
     held.get(first)
     held.put(portrait)
     assert held.get(first) is portrait
-    with pytest.raises(shelf.GoneError):
+    with pytest.raises(store.GoneError):
         held.get(second)
 
 

@@ -14,6 +14,7 @@ from caricato.engine import onnx_file
 from caricato.engine.checkpoint import FILE, load_checkpoint, save_checkpoint
 from caricato.engine.machine import Machine
 from caricato.engine.task import Graph
+from caricato.faces.reader import Reader
 from caricato.papers.carigan.task import CariGANTask
 from caricato.training.detector.task import DetectorTask
 from caricato.training.painter.task import PainterTask
@@ -50,13 +51,13 @@ def test_each_network_trains_exports_and_runs(
     assert b"site-packages" not in entry.read()
     assert run("export", folder, "-o", model)[0] == 1
 
-    easel = caricato.Artist(model).easel
-    own = caricato.Portrait(portrait.image, portrait.faces, None, easel)
+    loaded = caricato.Artist(model).model
+    own = caricato.Portrait(portrait.image, portrait.faces, model=loaded)
     if network == "detector":
-        cells = easel.model.run("detector", pictures=portrait.image[None, :320, :96].copy())[0]
+        cells = loaded.run("detector", pictures=portrait.image[None, :320, :96].copy())[0]
         assert cells.shape == (1, 6, 40, 12) and (cells[0, 3:5] > 0).all()
     elif network == "reader":
-        dense = easel.finder.reader.read(portrait.image, portrait.faces[0].frame).dense
+        dense = Reader(loaded).read(portrait.image, portrait.faces[0].frame).dense
         assert np.abs(dense - (225, 130)).max() < 150
     elif network == "parser":
         assert not np.array_equal(own.parse().ids, portrait.parse().ids)

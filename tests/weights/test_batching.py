@@ -46,7 +46,7 @@ def test_a_failed_run_fails_every_call_in_it():
 
 def test_an_artist_that_batches_draws_and_parses_as_one_that_does_not(astronaut, hopper):
     plain, batching = caricato.Artist(threads=1), caricato.Artist(threads=1)
-    batching.easel.model.batches = True
+    batching.model.batches = True
 
     def both(artist, photo):
         portrait = artist.read(photo)

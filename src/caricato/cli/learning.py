@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from caricato.cli import shared
-from caricato.core.declare import check_number
+from caricato.core.declare import check_number, checked
 from caricato.core.errors import OptionError, import_extra
 from caricato.engine.machine import Machine
 
@@ -73,12 +73,13 @@ def prepare(arguments: argparse.Namespace) -> None:
     from caricato.datasets import labelling
     from caricato.datasets.layouts import own_credit
     from caricato.datasets.prepare import prepare as run
+    from caricato.faces.finder import Finder
 
     check_number("--label-shift", arguments.label_shift, -0.05, 0.05)
     labeller = (
         labelling.teachers(arguments.teachers)
         if arguments.teachers
-        else nullcontext(labelling.reader(shared.artist_of(arguments).easel.finder))
+        else nullcontext(labelling.reader(Finder(shared.artist_of(arguments).model)))
     )
     credit = own_credit(arguments.credit, arguments.research_only)
     with labeller as label:
@@ -107,7 +108,7 @@ def train(arguments: argparse.Namespace) -> None:
     """Train a network. Run it again to go on from the last checkpoint."""
     if wrong := [text for text in arguments.set if "=" not in text]:
         raise OptionError(f"--set takes KEY=VALUE, not {wrong[0]!r}")
-    machine = Machine(**shared.given_options(arguments, Machine))
+    machine = checked(Machine, shared.given_options(arguments, Machine))
     runs = import_extra("caricato.training.runs", "train")
     told = time.monotonic()
 

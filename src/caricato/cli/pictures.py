@@ -7,7 +7,7 @@ from pathlib import Path
 
 from caricato.cli import batches, shared
 from caricato.core.errors import OptionError
-from caricato.options import FACE_HELP, DrawOptions, parse_choice
+from caricato.options import FACE_HELP, DrawOptions, check_options, parse_choice
 
 
 def register(commands: shared.Commands) -> None:
@@ -39,12 +39,12 @@ def register(commands: shared.Commands) -> None:
 def draw(arguments: argparse.Namespace) -> int:
     """Draw caricatures of photos or videos."""
     given = shared.given_options(arguments, DrawOptions)
-    DrawOptions.of(given)  # Wrong usage is told before the slow imports.
-    from caricato.jobs.outputs import Drawing
+    check_options(given)  # Wrong usage is told before the slow imports.
+    from caricato.jobs.outputs import DrawFiles
     from caricato.media.files import PICTURE_SUFFIXES, VIDEO_SUFFIXES
-    from caricato.order import Order
+    from caricato.settings import Settings
 
-    also_read = [Path(name) for name in (arguments.like, arguments.landmarks) if name]
+    also_read = [Path(name) for name in map(given.get, ("like", "landmarks")) if name]
     batch = batches.batch_of(arguments, PICTURE_SUFFIXES | VIDEO_SUFFIXES, also_read, videos=True)
     format, suffix = arguments.format, batch.jobs[0].suffix
     if suffix and suffix.lower() not in VIDEO_SUFFIXES:
@@ -54,24 +54,26 @@ def draw(arguments: argparse.Namespace) -> int:
         format = named
     extras = (format, arguments.variants, arguments.sheet, arguments.animate)
     return batches.run(
-        arguments, batch, lambda a: Drawing(a, batch, Order.of(a.easel, given), *extras)
+        arguments, batch, lambda a: DrawFiles(a.model, batch, Settings.of(a.model, given), *extras)
     )
 
 
 def parse(arguments: argparse.Namespace) -> int:
     """Label each pixel of photos or drawings with its part: skin, brows, eyes, nose, lips, hair."""
     parse_choice(arguments.face)
-    from caricato.jobs.outputs import Parting
+    from caricato.jobs.outputs import PartFiles
 
     batch = batches.batch_of(arguments, [".png"])
     extras = (arguments.face, arguments.overlay, arguments.masks, arguments.svg)
-    return batches.run(arguments, batch, lambda artist: Parting(artist, batch, *extras))
+    return batches.run(arguments, batch, lambda artist: PartFiles(artist.model, batch, *extras))
 
 
 def landmarks(arguments: argparse.Namespace) -> int:
     """Write the 17 landmarks of a face in photos or drawings."""
     parse_choice(arguments.face)
-    from caricato.jobs.outputs import Marking
+    from caricato.jobs.outputs import LandmarkFiles
 
     batch = batches.batch_of(arguments, [".txt"])
-    return batches.run(arguments, batch, lambda artist: Marking(artist, batch, arguments.face))
+    return batches.run(
+        arguments, batch, lambda artist: LandmarkFiles(artist.model, batch, arguments.face)
+    )

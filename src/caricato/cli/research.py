@@ -47,7 +47,9 @@ def synthesize(arguments: argparse.Namespace) -> None:
     opening = import_extra("caricato.training.adaptations", "train")
     texture = arguments.texture and Path(arguments.texture)
     if arguments.texture == "painter":
-        texture = shared.artist_of(arguments).easel.painter
+        from caricato.paint.painter import Painter
+
+        texture = Painter(shared.artist_of(arguments).model)
     adaptations = opening.open_adaptations(arguments.shape, texture)
     count = synthesis.synthesize(
         arguments.data,

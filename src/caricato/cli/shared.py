@@ -26,21 +26,21 @@ def command(
     return parser
 
 
-def add_options(parser: argparse.ArgumentParser, options: type) -> None:
-    for name, default, option in declared(options):
+def add_options(parser: argparse.ArgumentParser, schema: type) -> None:
+    """A flag for each option. Its value stays text until `declare.checked` reads it."""
+    for name, field in declared(schema).items():
+        default, choices = field["default"], ",".join(field.get("enum", ()))
         parser.add_argument(
             f"--{name.replace('_', '-')}",
-            action="append" if option.repeats else "store",
-            type=option.kind,
-            choices=option.choices or None,
-            default=default,
-            metavar=option.metavar,
-            help=option.help + ("" if default is None else f" (default: {default})"),
+            action="append" if field["type"] == "object" else "store",
+            default=argparse.SUPPRESS,
+            metavar=field["metavar"] or f"{{{choices}}}",
+            help=field["description"] + ("" if default is None else f" (default: {default})"),
         )
 
 
-def given_options(arguments: argparse.Namespace, options: type) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name, _, _ in declared(options)}
+def given_options(arguments: argparse.Namespace, schema: type) -> dict[str, Any]:
+    return {name: value for name, value in vars(arguments).items() if name in declared(schema)}
 
 
 def add_model_flags(parser: argparse.ArgumentParser) -> None:

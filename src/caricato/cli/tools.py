@@ -41,7 +41,7 @@ def demo(arguments: argparse.Namespace) -> None:
     """Draw the bundled portrait in every style, as one sheet."""
     from caricato.jobs.demo import demo_sheet
 
-    sheet = demo_sheet(shared.artist_of(arguments))
+    sheet = demo_sheet(shared.artist_of(arguments).model)
     shared.say(sheet.save(arguments.output / "demo.png", arguments.overwrite))
 
 
@@ -59,7 +59,7 @@ def models(arguments: argparse.Namespace) -> None:
     from caricato.artist import Artist
 
     artist = Artist(arguments.model)
-    entries = artist.easel.model.entries
+    entries = artist.model.entries
     for entry in entries.values():
         entry.read()
     if arguments.json:

@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 
 from caricato.compose.matte import Matte
+from caricato.compose.warped import Warped
 from caricato.core.arrays import Pixels
 from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.media.images import flatten
 from caricato.paint.layer import Layer
-from caricato.shape.warped import Warped
 
 
 @dataclass(frozen=True)

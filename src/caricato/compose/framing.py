@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
+from caricato.compose.warped import Warped
 from caricato.core.arrays import Pixels, Points
+from caricato.core.frames import Frame
 from caricato.faces.face import Face
 from caricato.geometry import affine, head, lens
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
-from caricato.shape.warped import Warped
 
 _LEAST_SIDE = 512
-_MARGINS = {"head": 0.13, "square": 0.22, "circle": 0.3}
 
 
 def scene_view(photo: Pixels, size: int | None) -> View:
@@ -20,17 +20,17 @@ def scene_view(photo: Pixels, size: int | None) -> View:
     return whole.scaled(size / max(whole.width, whole.height)) if size else whole
 
 
-def frame_view(warped: Warped, face: Face, frame: str, size: int | None, cut_out: bool) -> View:
+def frame_view(warped: Warped, face: Face, frame: Frame, size: int | None, cut_out: bool) -> View:
     """The view of a frame, `size` px on its longer side. Only a scene can lie on its side."""
     whole = View.whole(warped.photo)
-    if frame == "scene":
+    if frame.whole:
         return scene_view(warped.photo, size)
     rig = warped.heads[face]
     box = Box.around(rig)
     neck = rig[head.BODY[:2]] + (rig[head.BODY[-1]] - rig[8]) * 0.3
     points = np.vstack([rig[head.HEAD], neck, warped.forward(_crown(face))])
-    view = View.around(points, box.quarters, _MARGINS[frame] * box.size)
-    if frame != "head":
+    view = View.around(points, box.quarters, frame.margin * box.size)
+    if frame.square:
         least = view if cut_out else View.around(points, box.quarters)
         view = _squared(view, whole, max(least.width, least.height), cut_out)
     elif not cut_out:

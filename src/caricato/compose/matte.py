@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from caricato.compose.warped import Warped
 from caricato.core import landmarks
 from caricato.core.arrays import Points
 from caricato.faces.face import Face
@@ -14,7 +15,6 @@ from caricato.geometry import affine, head
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
 from caricato.media.images import flatten
-from caricato.shape.warped import Warped
 
 _FACE = 170  # The size of face at which the matte is worked out, in pixels.
 
@@ -26,8 +26,10 @@ class Matte:
     """float32; the edge runs where this is one half."""
 
     @classmethod
-    def of(cls, warped: Warped, face: Face, view: View, body: bool) -> Matte:
-        """The head with hair, ears and neck, or with `body` all of the person."""
+    def of(cls, warped: Warped, face: Face | None, view: View, body: bool) -> Matte:
+        """The head with hair, ears and neck, or with `body` all of the person; or nobody."""
+        if face is None:
+            return cls(view, np.zeros((1, 1), np.float32))
         rig = warped.heads[face]
         view = view.scaled(_FACE / Box.around(rig).size / view.scale)
         where = warped.origins(view)

@@ -1,56 +1,66 @@
-"""Declaring an option once, as a dataclass field, for Python, the command line and HTTP."""
+"""Declaring an option once, as a typed field that pydantic checks.
+
+A schema is a `TypedDict` or a pydantic model whose fields are annotated with `option`. The command
+line, Python, HTTP and the studio's controls all take type, range, default and help from there.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from functools import cache
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from caricato.core.errors import OptionError
 
-
-@dataclass(frozen=True)
-class Declared:
-    help: str
-    metavar: str | None = None
-    kind: Callable[[str], Any] = str
-    """What turns typed text into the value."""
-    choices: tuple[str, ...] = ()
-    within: tuple[float, float] | None = None
-    repeats: bool = False
-
-    def check(self, name: str, value: Any) -> None:
-        if self.choices and value not in self.choices:
-            raise OptionError(f"unknown {name} {value!r}; choose from {', '.join(self.choices)}")
-        if self.within:
-            check_number(name, value, *self.within, whole=self.kind is int)
+T = TypeVar("T")
+_adapter = cache(TypeAdapter)
 
 
-def option(default: Any, help: str, metavar: str | None = None, **details: Any) -> Any:
-    return field(default=default, metadata={"option": Declared(help, metavar, **details)})
+def option(default: Any, help: str, metavar: str | None = None, **bounds: Any) -> Any:
+    """`bounds` are pydantic's, such as `ge` and `le`. `metavar` is the value's name in `--help`."""
+    return Field(default, description=help, json_schema_extra={"metavar": metavar}, **bounds)
 
 
-def declared(options: Any) -> Iterator[tuple[str, Any, Declared]]:
-    """The name, default and declaration of each option of a dataclass."""
-    for member in fields(options):
-        yield member.name, member.default, member.metadata["option"]
+@cache
+def declared(schema: type) -> dict[str, dict[str, Any]]:
+    """Each option's JSON Schema, leaving out that it may be null."""
+    fields = _adapter(schema).json_schema()["properties"]
+    return {name: field.pop("anyOf", [{}])[0] | field for name, field in fields.items()}
 
 
-def check_all(options: Any) -> None:
-    for name, default, declaration in declared(options):
-        if (value := getattr(options, name)) is not None or default is not None:
-            declaration.check(name.replace("_", " "), value)
+def checked(schema: type[T], given: Mapping[str, Any]) -> T:
+    """The options with their defaults filled in. Numbers may be given as text."""
+    try:
+        return _adapter(schema).validate_python(given, extra="forbid")
+    except ValidationError as error:
+        raise OptionError(_in_words(error.errors()[0], declared(schema))) from None
 
 
-def check_names(options: Any, given: Mapping[str, Any]) -> None:
-    known = [name for name, _, _ in declared(options)]
-    if unknown := sorted(given.keys() - known):
-        raise OptionError(f"unknown option {unknown[0]!r}; the options are {', '.join(known)}")
+def _in_words(error: Any, fields: dict[str, dict[str, Any]]) -> str:
+    if error["type"] == "value_error":
+        return str(error["ctx"]["error"])
+    key, value = error["loc"][0], error["input"]
+    if key not in fields:
+        return f"unknown option {key!r}; the options are {', '.join(fields)}"
+    name, field = key.replace("_", " "), fields[key]
+    if "enum" in field:
+        return f"unknown {name} {value!r}; choose from {', '.join(field['enum'])}"
+    if "minimum" in field:
+        span = field["minimum"], field.get("maximum", math.inf)
+        return _out_of_range(name, value, *span, whole=field["type"] == "integer")
+    return f"{name}: {error['msg'].lower()}, not {value!r}"
 
 
 def check_number(name: str, value: Any, low: float, high: float, whole: bool = False) -> None:
+    """For a lone argument that is in no schema."""
     if not (isinstance(value, Integral if whole else Real) and low <= value <= high):  # type: ignore[operator]
-        span = f"of {low} or more" if high == math.inf else f"from {low} to {high}"
-        raise OptionError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}")
+        raise OptionError(_out_of_range(name, value, low, high, whole))
+
+
+def _out_of_range(name: str, value: Any, low: float, high: float, whole: bool) -> str:
+    span = f"of {low} or more" if high == math.inf else f"from {low} to {high}"
+    return f"{name} must be a {'whole ' * whole}number {span}, not {value!r}"

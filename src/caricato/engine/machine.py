@@ -2,40 +2,27 @@
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass
+from typing import Literal
 
-from caricato.core.declare import check_all, option
+from pydantic import BaseModel
 
-_ONE_UP, _ZERO_UP = (1, math.inf), (0, math.inf)
+from caricato.core.declare import option
 
 
-@dataclass(frozen=True, kw_only=True)
-class Machine:
-    device: str = option("cpu", "what to train on", choices=("cpu", "cuda"))
-    devices: int = option(
-        1, "GPUs on each node, or processes on a CPU", "N", kind=int, within=_ONE_UP
-    )
-    nodes: int = option(1, "machines that train together", "N", kind=int, within=_ONE_UP)
-    threads: int | None = option(None, "threads of each process", "N", kind=int, within=_ONE_UP)
-    workers: int = option(
-        0, "processes that load data for each device", "N", kind=int, within=_ZERO_UP
-    )
-    precision: str = option(
+class Machine(BaseModel, frozen=True):
+    device: Literal["cpu", "cuda"] = option("cpu", "what to train on")
+    devices: int = option(1, "GPUs on each node, or processes on a CPU", "N", ge=1)
+    nodes: int = option(1, "machines that train together", "N", ge=1)
+    threads: int | None = option(None, "threads of each process", "N", ge=1)
+    workers: int = option(0, "processes that load data for each device", "N", ge=0)
+    precision: Literal["auto", "bfloat16", "float32"] = option(
         "auto",
         "auto takes mixed bfloat16 where the hardware has it",
-        choices=("auto", "bfloat16", "float32"),
     )
     minutes: float | None = option(
         None,
         "a time budget for the whole run; the learning rate's schedule is fitted into it",
         "M",
-        kind=float,
-        within=_ZERO_UP,
+        ge=0,
     )
-    save_seconds: float = option(
-        120, "the time between checkpoints", "S", kind=float, within=_ZERO_UP
-    )
-
-    def __post_init__(self) -> None:
-        check_all(self)
+    save_seconds: float = option(120, "the time between checkpoints", "S", ge=0)

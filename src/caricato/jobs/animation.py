@@ -2,56 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from caricato.core.arrays import Pixels
-from caricato.core.errors import LimitError, OptionError
+from caricato import pipeline
+from caricato.compose.warped import Change
+from caricato.core.errors import LimitError, OptionError, naming
 from caricato.core.limits import MAX_ANIMATION_SIZE
 from caricato.faces.face import Face
-from caricato.order import Order, drawn_faces
+from caricato.faces.photo import Photo
 from caricato.paint.painter import PHOTO, noise_of
 from caricato.results import Animation
-from caricato.shape.warped import Change
+from caricato.settings import Settings
+from caricato.weights.model import Model
 
 _USUAL_SIDE = 640
 _MORPH_FRAMES, _NOISE_FRAMES = 14, 24
+_NOISE_RADIUS = 2.2
 
 
-def animate(
-    order: Order, kind: str, photo: Pixels, faces: Sequence[Face], chosen: Sequence[Face]
-) -> Animation:
+def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animation:
+    size, look = settings.options["size"], settings.look
     if kind not in ("morph", "noise"):
         raise OptionError(f"unknown animation {kind!r}; choose from morph, noise")
-    if (order.options.size or 0) > MAX_ANIMATION_SIZE:
+    if (size or 0) > MAX_ANIMATION_SIZE:
         raise LimitError(f"an animation's size is at most {MAX_ANIMATION_SIZE} px")
-    look, changes = order.look, order.changes(photo, chosen)
-    warped = order.warp(photo, faces, changes)
-    view = order.view(warped, chosen[0])
-    if not order.options.size:
+    if kind == "noise" and look.style == PHOTO:
+        raise OptionError("the style photo has no noise to walk through")
+    with naming(photo.name):
+        faces = pipeline.choose(photo, settings)
+    changes = pipeline.shape(model, photo, faces, settings)
+    scene = pipeline.arrange(photo, changes, settings)
+    view = pipeline.frame(scene, faces[0], settings)
+    if not size:
         view = view.scaled(min(1, _USUAL_SIDE / max(view.width, view.height)))
 
+    frames = []
     if kind == "morph":
-        frames = []
         for share in (1 - np.cos(np.linspace(0, np.pi, _MORPH_FRAMES))) / 2:
             partway = {face: _partway(face, change, share) for face, change in changes.items()}
-            thinner = replace(look, strength=share * look.strength)
-            frames.append(order.picture(order.warp(photo, faces, partway), view, thinner))
-        between = [50] * (_MORPH_FRAMES - 2)
-        frames, milliseconds = frames + frames[-2:0:-1], [700, *between, 1500, *between]
+            thinner = settings.but(style_strength=share * look.strength)
+            between = pipeline.arrange(photo, partway, thinner)
+            layers = pipeline.paint(model, between, view, thinner.look)
+            frames.append(pipeline.finish(between, view, layers, thinner))
+        quick = [50] * (_MORPH_FRAMES - 2)
+        frames, milliseconds = frames + frames[-2:0:-1], [700, *quick, 1500, *quick]
     else:
-        if look.style == PHOTO:
-            raise OptionError("the style photo has no noise to walk through")
-        # A circle, so that the loop closes.
-        axes = np.linalg.qr(np.array([noise_of(order.options.seed + k) for k in (1, 2)]).T)[0]
-        angles = np.linspace(0, 2 * np.pi, _NOISE_FRAMES, endpoint=False)
-        walk = 2.2 * np.stack([np.cos(angles), np.sin(angles)], 1) @ axes.T
-        frames = [order.picture(warped, view, replace(look, noise=noise)) for noise in walk]
+        for noise in _noise_circle(settings.options["seed"]):
+            layers = pipeline.paint(model, scene, view, replace(look, noise=noise))
+            frames.append(pipeline.finish(scene, view, layers, settings))
         milliseconds = [100] * _NOISE_FRAMES
-    settings = order.settings() | {"animate": kind}
-    return Animation(frames, milliseconds, drawn_faces(warped, chosen, view), settings)
+    recorded = settings.recorded() | {"animate": kind}
+    drawn = pipeline.drawn_faces(scene, faces, view)
+    return Animation(frames, milliseconds, drawn, recorded, source=photo.source)
+
+
+def _noise_circle(seed: int) -> np.ndarray:
+    """The painter's noise for each frame, on a circle so that the loop closes."""
+    axes = np.linalg.qr(np.array([noise_of(seed + k) for k in (1, 2)]).T)[0]
+    angles = np.linspace(0, 2 * np.pi, _NOISE_FRAMES, endpoint=False)
+    return _NOISE_RADIUS * np.stack([np.cos(angles), np.sin(angles)], 1) @ axes.T
 
 
 def _partway(face: Face, change: Change, share: float) -> Change:

@@ -7,30 +7,33 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from caricato.artist import Artist
+from caricato import pipeline
 from caricato.core import parts
 from caricato.core.declare import check_number
 from caricato.core.errors import OptionError, import_extra
 from caricato.core.limits import MAX_VARIANTS
+from caricato.faces.photo import Photo, choose, read_photo
+from caricato.jobs.animation import animate
 from caricato.jobs.batch import Batch, Job, Outcome
+from caricato.jobs.variants import draw_sheet, each_face, vary
 from caricato.media import encode
 from caricato.media.files import VIDEO_SUFFIXES
 from caricato.media.images import is_picture
 from caricato.media.points import format_points
 from caricato.options import Choice, parse_choice
-from caricato.order import Order, choose
 from caricato.parsing import Parsing
-from caricato.portrait import Portrait, vary
 from caricato.results import Animation, Caricature, describe
+from caricato.settings import Settings
+from caricato.weights.model import Model
 
-_Maker = Callable[[Portrait], Caricature | Animation]
+_Maker = Callable[[Photo], Caricature | Animation]
 
 
 @dataclass(frozen=True)
-class Drawing:
-    artist: Artist
+class DrawFiles:
+    model: Model
     batch: Batch
-    order: Order
+    settings: Settings
     format: str | None = None
     variants: int | None = None
     sheet: bool = False
@@ -44,7 +47,7 @@ class Drawing:
         if self.format and self.format not in self._formats:
             kind = "an animation" if self.animate else "a still picture"
             raise OptionError(f"{kind} is {' or '.join(self._formats)}, not {self.format}")
-        self.order.options.check_format(self.format)
+        self.settings.check_format(self.format)
 
     @property
     def _formats(self) -> tuple[str, ...]:
@@ -55,39 +58,36 @@ class Drawing:
             self._film(job, outcome)
             return
         # A finished input is skipped unread, unless its outputs' names depend on its faces.
-        faces = self.order.options.faces
-        one_picture = self.order.options.framing == "scene" or faces == "largest"
-        makers = self._makers(job, "", self.order) if one_picture else {}
+        one_picture = self.settings.frame.whole or self.settings.faces == "largest"
+        makers = self._makers(job, "", self.settings) if one_picture else {}
         needed = self.batch.needed(outcome, list(makers))
         if one_picture and not needed:
             return
-        portrait = self.artist.read(job.source, only_largest=self.order.needs_only_largest)
+        photo = read_photo(self.model, job.source, self.settings.needs_only_largest)
         if not one_picture:
-            for number, order in portrait.each_face(self.order):
-                makers |= self._makers(job, f"-face{number}" if number else "", order)
+            for number, settings in each_face(photo, self.settings).items():
+                makers |= self._makers(job, f"-face{number}" if number else "", settings)
             needed = self.batch.needed(outcome, list(makers))
         seen = set()
         for path in needed:
-            drawn = makers[path](portrait)
+            drawn = makers[path](photo)
             self.batch.write(outcome, path, drawn.encode(encode.format_of(path, self._formats)))
             outcome.faces += [describe(face) for face in drawn.faces if face.box not in seen]
             seen |= {face.box for face in drawn.faces}
 
-    def _makers(self, job: Job, tag: str, order: Order) -> dict[Path, _Maker]:
+    def _makers(self, job: Job, tag: str, settings: Settings) -> dict[Path, _Maker]:
         suffix = f".{self.format or self._formats[0]}"
         encode.format_of(job.output(tag, suffix), self._formats)
+        model = self.model
         if self.sheet:
-            fill = partial(Portrait.fill_sheet, order=order, count=self.variants or 9)
-            return {job.output(tag, suffix): fill}
-        orders = vary(order, self.variants or 1)
-        tags = [f"{tag}-{n}" for n in range(1, len(orders) + 1)] if len(orders) > 1 else [tag]
+            sheet = partial(draw_sheet, model, settings=settings, count=self.variants or 9)
+            return {job.output(tag, suffix): sheet}
+        make = partial(animate, kind=self.animate) if self.animate else pipeline.draw
+        variants = vary(model, settings, self.variants or 1)
+        tags = [f"{tag}-{n}" for n in range(1, len(variants) + 1)] if len(variants) > 1 else [tag]
         return {
-            job.output(tag, suffix): partial(
-                Portrait.fill_animation, order=order, kind=self.animate
-            )
-            if self.animate
-            else partial(Portrait.fill, order=order)
-            for tag, order in zip(tags, orders, strict=True)
+            job.output(tag, suffix): partial(make, model, settings=variant)
+            for tag, variant in zip(tags, variants, strict=True)
         }
 
     def _film(self, job: Job, outcome: Outcome) -> None:
@@ -96,14 +96,16 @@ class Drawing:
         filming = import_extra("caricato.jobs.video", "video")
         for path in self.batch.needed(outcome, [job.output("", ".mp4")]):
             overwrite = self.batch.existing == "overwrite"
-            filming.draw_video(self.order, job.source, path, overwrite, self.batch.stopping)
+            filming.draw_video(
+                self.model, self.settings, job.source, path, overwrite, self.batch.stopping
+            )
             outcome.outputs.append(path)
             outcome.written += 1
 
 
 @dataclass(frozen=True)
-class Parting:
-    artist: Artist
+class PartFiles:
+    model: Model
     batch: Batch
     face: Choice = "all"
     overlay: bool = False
@@ -125,15 +127,17 @@ class Parting:
                 for name in parts.PARTS[1:]
             }
         if needed := self.batch.needed(outcome, list(makers)):
-            parsing = self.artist.parse(job.source, self.face)
+            choice = parse_choice(self.face)
+            photo = read_photo(self.model, job.source, choice == "largest")
+            parsing = Parsing.of(self.model, photo.image, choose(photo.faces, choice), job.source)
             outcome.faces = [describe(face) for face in parsing.faces]
             for path in needed:
                 self.batch.write(outcome, path, makers[path](parsing))
 
 
 @dataclass(frozen=True)
-class Marking:
-    artist: Artist
+class LandmarkFiles:
+    model: Model
     batch: Batch
     face: Choice = "largest"
 
@@ -141,7 +145,7 @@ class Marking:
         choice, paths = parse_choice(self.face), [job.output("", ".txt")]
         if choice == "largest" and not self.batch.needed(outcome, paths):
             return
-        found = self.artist.read(job.source, only_largest=choice == "largest").faces
+        found = read_photo(self.model, job.source, choice == "largest").faces
         faces = choose(found, choice)
         if len(faces) > 1:
             paths = [job.output(f"-face{found.index(face) + 1}", ".txt") for face in faces]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from caricato.compose.warped import Warped
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
 from caricato.core.errors import OptionError
@@ -17,7 +18,6 @@ from caricato.geometry.box import Box
 from caricato.geometry.view import View
 from caricato.media.images import flatten
 from caricato.paint.layer import Layer
-from caricato.shape.warped import Warped
 from caricato.weights.model import Model
 
 PHOTO = "photo"

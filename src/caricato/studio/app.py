@@ -16,16 +16,17 @@ from starlette.requests import ClientDisconnect
 
 from caricato.artist import Artist
 from caricato.core.errors import CaricatoError, LimitError, ModelError, OptionError
+from caricato.core.frames import FRAMES
 from caricato.core.parts import COLOURS
 from caricato.geometry import affine
 from caricato.jobs.demo import PORTRAIT
+from caricato.jobs.drag import Drags
 from caricato.media.encode import encode
-from caricato.options import FEATURE_RANGE, FEATURES, FRAMES, flags
+from caricato.options import FEATURE_RANGE, FEATURES, flags
 from caricato.results import Animation, Caricature, describe
-from caricato.studio.dragging import Drags
 from caricato.studio.guard import MOST_UPLOAD, Guard, refusal
-from caricato.studio.requests import Wish, from_query
-from caricato.studio.shelf import GoneError, Shelf
+from caricato.studio.requests import DrawRequest, from_query
+from caricato.studio.store import GoneError, PhotoStore
 
 T = TypeVar("T")
 Options = Annotated[dict[str, Any], Body(default_factory=dict)]
@@ -38,7 +39,7 @@ def create_app(artist: Artist, hosts: Iterable[str] = ()) -> FastAPI:
     app = FastAPI(title="caricato studio", docs_url=None, redoc_url=None)
     app.add_middleware(Guard, hosts=hosts)
     _answer_errors_in_words(app)
-    shelf, drags, turns = Shelf(), Drags(), anyio.CapacityLimiter(min(os.cpu_count() or 1, 4))
+    store, drags, turns = PhotoStore(), Drags(), anyio.CapacityLimiter(min(os.cpu_count() or 1, 4))
 
     async def work(job: Callable[[], T]) -> T:
         return await anyio.to_thread.run_sync(job, limiter=turns)
@@ -49,7 +50,7 @@ def create_app(artist: Artist, hosts: Iterable[str] = ()) -> FastAPI:
         return {
             "styles": artist.styles,
             "shapes": artist.shapes,
-            "frames": FRAMES,
+            "frames": list(FRAMES),
             "features": FEATURES,
             "feature_range": FEATURE_RANGE,
             "parts": COLOURS,
@@ -64,12 +65,12 @@ def create_app(artist: Artist, hosts: Iterable[str] = ()) -> FastAPI:
     @app.post("/api/draw")
     async def draw_once(request: Request) -> Response:
         """Draws the picture in the body, with the options in the query, and keeps nothing."""
-        wish = Wish.of(artist.easel, shelf, from_query(request.query_params))
-        photo, quick = await request.body(), wish.order.needs_only_largest
+        asked = DrawRequest.of(artist.model, store, from_query(request.query_params))
+        photo, quick = await request.body(), asked.settings.needs_only_largest
         content = await work(
-            lambda: wish.grant(artist.read(photo, only_largest=quick)).encode(wish.format)
+            lambda: asked.draw(artist.read(photo, only_largest=quick)).encode(asked.format)
         )
-        return Response(content, media_type=wish.media_type)
+        return Response(content, media_type=asked.media_type)
 
     @app.post("/api/photos", status_code=201)
     async def upload(request: Request) -> dict[str, Any]:
@@ -78,46 +79,48 @@ def create_app(artist: Artist, hosts: Iterable[str] = ()) -> FastAPI:
         portrait = await work(lambda: artist.read(photo))
         height, width = portrait.image.shape[:2]
         faces = [describe(face) for face in portrait.faces]
-        return {"id": shelf.put(portrait), "width": width, "height": height, "faces": faces}
+        return {"id": store.put(portrait), "width": width, "height": height, "faces": faces}
 
     @app.get("/api/photos/{id}")
     async def photo(id: str) -> Response:
         """The upright photo, made small enough to show."""
-        image = shelf.get(id).image
+        image = store.get(id).image
         scale = min(1, _SHOWN_SIDE / max(image.shape))
         content = await work(lambda: encode(affine.rescale(image, scale)[0], "jpg", {}))
         return Response(content, media_type="image/jpeg")
 
     @app.delete("/api/photos/{id}", status_code=204)
     async def forget(id: str) -> None:
-        shelf.drop(id)
+        store.drop(id)
 
     @app.post("/api/photos/{id}/draw")
     async def draw(id: str, options: Options) -> Response:
         """The picture's file."""
-        portrait, wish = shelf.get(id), Wish.of(artist.easel, shelf, options)
-        content = await work(lambda: wish.grant(portrait).encode(wish.format))
-        return Response(content, media_type=wish.media_type)
+        portrait, asked = store.get(id), DrawRequest.of(artist.model, store, options)
+        content = await work(lambda: asked.draw(portrait).encode(asked.format))
+        return Response(content, media_type=asked.media_type)
 
     @app.post("/api/photos/{id}/preview")
     async def preview(id: str, options: Options) -> dict[str, Any]:
         """The picture as a data URL, with its faces and the flags that draw it again."""
-        portrait, wish = shelf.get(id), Wish.of(artist.easel, shelf, options)
-        return await work(lambda: _shown(wish.grant(portrait), wish))
+        portrait, asked = store.get(id), DrawRequest.of(artist.model, store, options)
+        return await work(lambda: _shown(asked.draw(portrait), asked))
 
     @app.post("/api/photos/{id}/drag")
     async def drag(id: str, options: Options) -> dict[str, Any]:
         """A quick preview: that of the options, bent until its landmarks lie at `to`."""
         if not isinstance(to := options.pop("to", None), list):
             raise OptionError("to must be a list of 17 [x, y]")
-        portrait, wish = shelf.get(id), Wish.of(artist.easel, shelf, options)
-        return await work(lambda: _shown(drags.follow(portrait, wish.order, to), wish))
+        portrait, asked = store.get(id), DrawRequest.of(artist.model, store, options)
+        return await work(
+            lambda: _shown(drags.follow(artist.model, portrait, asked.settings, to), asked)
+        )
 
     @app.get("/api/photos/{id}/parts")
     async def parts(
         id: str, kind: Literal["ids", "overlay", "svg"] = "ids", face: str = "all"
     ) -> Response:
-        portrait = shelf.get(id)
+        portrait = store.get(id)
         parsing = await work(lambda: portrait.parse(face))
         if kind == "svg":
             return Response(await work(parsing.svg), media_type="image/svg+xml")
@@ -129,14 +132,15 @@ def create_app(artist: Artist, hosts: Iterable[str] = ()) -> FastAPI:
     return app
 
 
-def _shown(drawn: Caricature | Animation, wish: Wish) -> dict[str, Any]:
-    content = base64.b64encode(drawn.encode(wish.format)).decode()
+def _shown(drawn: Caricature | Animation, asked: DrawRequest) -> dict[str, Any]:
+    content = base64.b64encode(drawn.encode(asked.format)).decode()
     to_photo = drawn.to_photo if isinstance(drawn, Caricature) else None
+    like = None if asked.settings.example is None else "like.jpg"
     return {
-        "image": f"data:{wish.media_type};base64,{content}",
+        "image": f"data:{asked.media_type};base64,{content}",
         "faces": [describe(face) for face in drawn.faces],
         "to_photo": None if to_photo is None else to_photo.tolist(),
-        "flags": flags(drawn.settings | {"size": None}),
+        "flags": flags(drawn.settings | {"size": None, "like": like}),
     }
 
 

@@ -16,7 +16,7 @@ class GoneError(CaricatoError):
     """No photo has this id any more."""
 
 
-class Shelf:
+class PhotoStore:
     """Drops the photo used longest ago once it is full. Only its id, a secret, reaches a photo."""
 
     def __init__(self) -> None:

@@ -8,13 +8,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from caricato import pipeline
 from caricato.core.arrays import Points
-from caricato.easel import wanted_landmarks
+from caricato.faces.photo import Photo
 from caricato.geometry import affine
 from caricato.geometry.warp import fit_warp
-from caricato.order import Order, drawable
-from caricato.portrait import Portrait
 from caricato.results import Caricature
+from caricato.settings import Settings
+from caricato.shape.wanted import read_wanted
+from caricato.weights.model import Model
 
 _SIZE = 640
 
@@ -23,20 +25,18 @@ class Drags:
     """Keeps each photo's picture from before its latest drag, for as long as the photo is held."""
 
     def __init__(self) -> None:
-        self._starts = WeakKeyDictionary[Portrait, tuple[object, Caricature]]()
+        self._starts = WeakKeyDictionary[Photo, tuple[object, Caricature]]()
 
-    def follow(self, portrait: Portrait, before: Order, to: list[Any]) -> Caricature:
-        """The picture that was ordered `before` the drag, with its landmarks moved `to` others."""
-        before = replace(before, options=replace(before.options, size=_SIZE))
-        options = replace(before.options, landmarks=to, exaggeration=before.options.amount)
-        after = replace(before, options=options, wanted=wanted_landmarks(options))
-        assert after.wanted is not None
-        after.check_wanted(drawable(portrait.faces, options.faces))
-        key = before.settings(), np.asarray(before.example).tolist()
-        kept, start = self._starts.get(portrait, (None, None))
+    def follow(self, model: Model, photo: Photo, before: Settings, to: list[Any]) -> Caricature:
+        """The picture of the settings `before` the drag, with its landmarks moved `to` others."""
+        before, wanted = before.but(size=_SIZE), read_wanted(to)
+        after = replace(before.but(exaggeration=before.shaping.exaggeration), wanted=wanted)
+        pipeline.choose(photo, after)  # It refuses landmarks that fit no face.
+        key = before.recorded(), np.asarray(before.example).tolist()
+        kept, start = self._starts.get(photo, (None, None))
         if start is None or kept != key:
-            self._starts[portrait] = key, (start := portrait.fill(before))
-        return replace(_bent(start, after.wanted), settings=after.settings())
+            self._starts[photo] = key, (start := pipeline.draw(model, photo, before))
+        return replace(_bent(start, wanted), settings=after.recorded())
 
 
 def _bent(drawn: Caricature, target: Points) -> Caricature:

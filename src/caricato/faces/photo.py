@@ -1,0 +1,62 @@
+"""A picture with its faces, and choosing among them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from caricato.core.arrays import Pixels
+from caricato.core.errors import NoFaceError, ProfileError, naming
+from caricato.faces.face import Face
+from caricato.faces.finder import Finder
+from caricato.media.images import Source, flatten, name_of, read_image
+from caricato.weights.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    image: Pixels = field(repr=False)
+    """The upright photo: uint8, height × width × RGB or RGBA."""
+    faces: tuple[Face, ...]
+    """Left to right."""
+    source: Path | None = None
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return name_of(self.source or self.image)
+
+
+def read_photo(model: Model, source: Source, only_largest: bool = False) -> Photo:
+    """Decodes a picture, and finds and reads its faces. `only_largest` may leave out the others."""
+    image = read_image(source)
+    with naming(name_of(source)):
+        if not (faces := Finder(model).find(flatten(image), only_largest)):
+            raise NoFaceError("no face found")
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    return Photo(image, tuple(faces), path)
+
+
+def largest(faces: Sequence[Face]) -> Face:
+    return max(faces, key=lambda face: face.frame.size)
+
+
+def choose(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
+    """`choice` is "all", "largest", or numbers that count from 1."""
+    if isinstance(choice, str):
+        return list(faces) if choice == "all" else [largest(faces)]
+    if choice[-1] > len(faces):
+        found = f"{len(faces)} faces were" if len(faces) > 1 else "1 face was"
+        raise NoFaceError(f"there is no face {choice[-1]}; {found} found")
+    return [faces[number - 1] for number in choice]
+
+
+def drawable(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
+    """The chosen faces. Of "all", a profile is left as it is, unless there is nothing else."""
+    chosen = choose(faces, choice)
+    facing = [face for face in chosen if not face.in_profile]
+    if not facing or (choice != "all" and len(facing) < len(chosen)):
+        raise ProfileError("the face is a profile too steep to draw; both eyes must show")
+    return facing

@@ -1,0 +1,56 @@
+"""Several caricatures of one photo: variants, a sheet of them, or one for each face."""
+
+from __future__ import annotations
+
+import math
+
+from caricato import pipeline
+from caricato.core.declare import check_number
+from caricato.core.errors import naming
+from caricato.core.limits import MAX_VARIANTS
+from caricato.faces.photo import Photo, drawable
+from caricato.geometry import affine
+from caricato.media.sheets import tile
+from caricato.paint.painter import Painter
+from caricato.results import Caricature
+from caricato.settings import Settings
+from caricato.weights.model import Model
+
+_CELL, _LEAST_CELL = 384, 96
+
+
+def vary(model: Model, settings: Settings, count: int) -> list[Settings]:
+    """Each variant takes the next seed, and unless the style is fixed, the next drawn style."""
+    check_number("variants", count, 1, MAX_VARIANTS, whole=True)
+    seed, fixed = settings.options["seed"], settings.options["style"]
+    styles = Painter(model).styles[:-1]
+    return [
+        settings.but(seed=seed + index, style=fixed or styles[index % len(styles)])
+        for index in range(count)
+    ]
+
+
+def draw_sheet(model: Model, photo: Photo, settings: Settings, count: int) -> Caricature:
+    """Variants side by side, each above its options. `size` is that of the whole sheet."""
+    variants, size = vary(model, settings, count), settings.options["size"]
+    columns = math.ceil(math.sqrt(count))
+    cell = max(size // columns, _LEAST_CELL) if size else _CELL
+    drawn = [pipeline.draw(model, photo, variant.but(size=cell)) for variant in variants]
+    labels = [
+        f"{number}:  --seed {picture.settings['seed']} --style {picture.settings['style']}"
+        for number, picture in enumerate(drawn, 1)
+    ]
+    image = tile([picture.image for picture in drawn], labels, columns)
+    image = affine.rescale(image, size / max(image.shape))[0] if size else image
+    own = {"style": settings.options["style"], "variants": count, "sheet": True}
+    return Caricature(image, drawn[0].faces, settings.recorded() | own, source=photo.source)
+
+
+def each_face(photo: Photo, settings: Settings) -> dict[int | None, Settings]:
+    """Where a frame holds one face and several are chosen, settings for each by its number."""
+    with naming(photo.name):
+        faces = drawable(photo.faces, settings.faces)
+    if settings.frame.whole or len(faces) == 1:
+        return {None: settings}
+    numbers = [photo.faces.index(face) + 1 for face in faces]
+    return {number: settings.but(face=number) for number in numbers}
