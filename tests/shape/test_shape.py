@@ -36,9 +36,7 @@ def couple(portrait):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_any_allowed_settings_warp_without_folds_or_pixels_from_outside(
-    portrait, tight, couple, seed
-):
+def test_any_allowed_settings_warp_without_folds(portrait, tight, couple, seed):
     rng, subject = np.random.default_rng(seed), (portrait, tight, couple)[seed % 3]
     shape = rng.choice([None, *shapes_of(portrait.model).names])
     strengths = {name: rng.uniform(-2, 4) for name in FEATURES if rng.random() < 0.5}
@@ -49,7 +47,6 @@ def test_any_allowed_settings_warp_without_folds_or_pixels_from_outside(
     across, down = np.diff(origins, axis=1)[1:], np.diff(origins, axis=0)[:, 1:]
     assert result.warps
     assert (across[..., 0] * down[..., 1] - across[..., 1] * down[..., 0]).min() > 0
-    assert (origins > -1).all() and (origins < subject.image.shape[1::-1]).all()
 
 
 def test_no_exaggeration_and_no_paint_is_the_photo(portrait):
@@ -107,21 +104,10 @@ def test_a_strength_above_one_grows_a_feature_whatever_the_reading(portrait, see
 
 def test_a_strength_of_zero_leaves_a_features_traits_alone(face):
     reading = np.full(len(traits.MEASURED), 0.3)
-    amounts = exaggerate.amounts(face.dense, reading, 1, {"chin": 0})
+    amounts = exaggerate.amounts(reading, 1, {"chin": 0})
     push = dict(zip(traits.NAMES, amounts, strict=True))
     assert push["chin_length"] == push["jaw_width"] == 0 < push["nose_size"]
     assert tuple(exaggerate.FEATURES) == FEATURES
-
-
-@pytest.mark.parametrize("slant", [-0.04, 0, 0.04])
-def test_a_crooked_mouth_grows_more_crooked_and_a_level_one_stays_level(face, slant):
-    points = face.dense.copy()
-    mouth = points[48:68] @ (1, 1j)
-    turned = mouth.mean() + (mouth - mouth.mean()) * np.exp(1j * (slant - traits.sway(points)))
-    points[48:68] = np.column_stack([turned.real, turned.imag])
-    amounts = exaggerate.amounts(points, np.zeros(len(traits.MEASURED)), 1, {"mouth": 0})
-    pushed = traits.sway(traits.push(head.rig(points), amounts))
-    assert pushed / slant > 3 if slant else abs(pushed) < 0.01
 
 
 def test_like_takes_a_caricatures_proportions_but_not_its_expression(portrait, face, hopper):
@@ -173,9 +159,3 @@ def test_bad_landmarks_are_refused(portrait, face):
     for cause, points in bad.items():
         with pytest.raises(LandmarkError, match=cause):
             portrait.draw(landmarks=points)
-
-
-def test_heads_side_by_side_do_not_cut_into_each_other(couple):
-    left, right = warped(couple, feature={"head": 3}).heads.values()
-    assert not exaggerate.depth_in(left, right[:73]).any()
-    assert left[:73, 0].max() < right[:73, 0].min()

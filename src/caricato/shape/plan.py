@@ -42,5 +42,4 @@ def plan_push(model: Model, image: Pixels, face: Face, shaping: Shaping) -> np.n
         reading = shapes.reading(face.dense, skin, shaping.name, shaping.seed)
     else:
         reading = shapes.likening(face.dense, shaping.example)
-    share = face.frame.size / min(image.shape[:2])
-    return exaggerate.amounts(face.dense, reading, shaping.exaggeration, shaping.features, share)
+    return exaggerate.amounts(reading, shaping.exaggeration, shaping.features)

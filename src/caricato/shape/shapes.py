@@ -14,64 +14,28 @@ from caricato.geometry import affine, head, traits
 OWN = "own"
 """The shape that is the face's own, with nothing left to chance."""
 
-# How hard the most striking trait is pushed, then the next, and so on to all the rest.
-_RANKS = (1.0, 1.0, 0.9, 0.8, 0.65, 0.5, 0.35)
-_FURTHEST = 2.5  # In deviations of real caricatures.
-_STRAIN = 0.087  # Every face is bent about this far, be it striking or plain.
-
 
 def _each(usual: float, **exceptions: float) -> np.ndarray:
     return np.array([exceptions.get(trait, usual) for trait in traits.MEASURED])
 
 
-# Caricature has long pushed noses, lips and eyes by ethnic group. So these change alike on every
-# face, or nearly, and no other trait's push may add to them.
-_GUARDED = _each(0, nose_size=1, mouth_height=1, eye_size=1)
-_WEIGHT = _each(
-    1,
-    nose_size=0.0,
-    mouth_height=0.0,
-    eye_size=0.2,
-    eye_spacing=0.35,
-    brow_height=0.7,
-    forehead_height=0.65,
-    philtrum=0.75,
-)
-# These stand out together and their pushes overlap.
-_SHARED = _each(
-    1, cheek_width=0.55, jaw_width=0.65, chin_width=0.7, skull_width=0.7, chin_length=0.7
-)
-# A shrunken feature or a pinched skull looks ill, where a grown one looks funny.
-_SHRINKING = _each(
-    1,
-    forehead_height=0.3,  # A low hairline is most often a fringe.
-    skull_width=0.35,
-    eye_size=0.5,
-    eye_spacing=0.6,
-    nose_length=0.45,
-    nose_size=0.7,
-    mouth_width=0.4,
-    cheek_width=0.55,
-    jaw_width=0.6,
-    chin_width=0.8,
-)
-# The reader's measures are shares of the face, so they miss that artists enlarge what they love.
-_FLAIR = _each(
+_EVERYONE = _each(
     0,
-    eye_size=0.12,
-    eye_spacing=0.03,
-    brow_size=0.03,
-    nose_length=0.16,
-    nose_size=0.06,
-    mouth_width=0.14,
-    mouth_height=0.02,
-    skull_width=0.11,
+    eye_size=0.27,
+    eye_spacing=0.05,
+    brow_size=0.08,
+    brow_height=0.08,
+    mouth_width=0.15,
+    skull_width=0.1,
+    forehead_height=0.1,
+    cheek_width=0.06,
+    jaw_width=-0.05,
+    chin_width=-0.08,
+    nose_length=-0.04,
 )
-# A face is drawn longer, which costs its likeness little, unless its breadth is what stands out.
-_LONGER = _each(
-    0, forehead_height=0.05, brow_height=0.05, nose_length=0.13, philtrum=0.15, chin_length=0.15
-)
-_BREADTH = _each(0, cheek_width=1, jaw_width=1)
+# Caricature has long pushed noses, lips and eyes by ethnic group, so these change alike on all.
+_GROWING = _each(0.5, nose_size=0, mouth_height=0, eye_size=0, chin_length=1, forehead_height=1)
+_SHRINKING = 0.6 * _GROWING
 
 
 def bearing(points: Points) -> np.ndarray:
@@ -137,22 +101,14 @@ class Shapes:
 
     def reading(self, points: Points, skin: np.ndarray, name: str | None, seed: int) -> np.ndarray:
         """One artist's reading of a face: how far to push each measured trait."""
-        odd, rng = self.oddness(points, skin), np.random.default_rng([seed, 1])
-        whim = rng.normal(size=(3, len(odd))) * (name is None and seed != 0)
-        odd = odd + 0.2 * whim[1]
-        striking = np.abs(odd) * self.heed * _WEIGHT * np.exp(0.9 * whim[0])
-        rank = np.minimum(np.argsort(np.argsort(-striking)), len(_RANKS) - 1)
-        personal = np.take(_RANKS, rank) * np.tanh(4.5 * odd) * (0.75 * self.reach + 0.1)
-        personal *= _WEIGHT * _SHARED * np.where(odd < 0, _SHRINKING, 1)
-        personal *= np.clip(_STRAIN / (traits.strain(points, personal) + 1e-6), 0.7, 3.2)
-        most = _FURTHEST * self.reach
-        personal = most * np.tanh(personal / most)
+        odd = self.oddness(points, skin)
+        if name is None and seed:
+            odd = odd + np.random.default_rng([seed, 1]).normal(size=len(odd))
+        personal = 0.75 * self.reach * np.tanh(1.3 * odd) * np.where(odd < 0, _SHRINKING, _GROWING)
+        personal *= 1 - 0.7 * min(abs(head.turn(points)), 1)
         if name in self.clusters:
-            return 1.8 * self.clusters[name] + 0.35 * personal + _FLAIR
-        fancy = _GUARDED * _FLAIR * 1.6 * whim[2].clip(-1, 2)
-        longer = _LONGER * np.clip(1.3 - 5 * personal @ _BREADTH, -0.5, 1.4)
-        wanted = personal + 0.4 * self.habit + _FLAIR + longer + fancy
-        return wanted + _GUARDED * _missing(points, wanted).clip(-0.25, 0.25)
+            return self.clusters[name] + 0.35 * personal + _EVERYONE
+        return personal + _EVERYONE
 
     def likening(self, points: Points, example: Points) -> np.ndarray:
         """The push toward a caricature's proportions, but not its pose or expression."""
