@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 
 from caricato.core.declare import check_number, checked, declared, option
 from caricato.core.errors import OptionError
+from caricato.core.expressions import ExpressionName
 from caricato.core.frames import FrameName
 from caricato.core.limits import MAX_SIZE, MIN_SIZE
 
@@ -80,6 +81,10 @@ class ShapeOptions(TypedDict, total=False):
     ]
     shape: Annotated[
         str | None, option(None, "a named shape, which the seed then leaves alone", "NAME")
+    ]
+    expression: Annotated[
+        ExpressionName | None,
+        option(None, "what the faces do (default: what they do in the photo)"),
     ]
     feature: Annotated[
         Mapping[str, float] | Sequence[str] | None,

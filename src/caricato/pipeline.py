@@ -1,7 +1,7 @@
 """The whole job, from a file to a caricature.
 
     once per photo      once per picture
-    find → read    →    choose → shape → arrange → frame → paint → finish
+    find → read    →    choose → express → shape → arrange → frame → paint → finish
 
 Each stage is a function from plain data to plain data. Sheets, animations, video and the studio's
 drag (`jobs/`) call the same stages, and differ in which of them they repeat.
@@ -18,6 +18,7 @@ from caricato.compose.warped import Change, Warped
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels
 from caricato.core.errors import OptionError, naming
+from caricato.expression.express import express as give_expression
 from caricato.faces.face import Face
 from caricato.faces.photo import Photo, drawable
 from caricato.geometry.view import View
@@ -34,7 +35,7 @@ from caricato.weights.model import Model
 def draw(model: Model, photo: Photo, settings: Settings) -> Caricature:
     """Draws a photo whose faces `faces.photo.read_photo` has found and read."""
     with naming(photo.name):
-        faces = choose(photo, settings)
+        photo, faces = express(photo, choose(photo, settings), settings)
         changes = shape(model, photo, faces, settings)
         scene = arrange(photo, changes, settings)
         view = frame(scene, faces[0], settings)
@@ -57,6 +58,13 @@ def choose(photo: Photo, settings: Settings) -> list[Face]:
             raise OptionError("landmarks are for one face; choose it with face")
         check_wanted(settings.wanted, faces[0], settings.options["landmarks"])
     return faces
+
+
+def express(photo: Photo, faces: Sequence[Face], settings: Settings) -> tuple[Photo, list[Face]]:
+    """The photo with an expression on those faces, and the faces as they then are."""
+    name = settings.options["expression"]
+    after = give_expression(photo, faces, name) if name else photo
+    return after, [after.faces[photo.faces.index(face)] for face in faces]
 
 
 def shape(

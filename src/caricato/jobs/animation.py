@@ -31,7 +31,7 @@ def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animat
     if kind == "noise" and look.style == PHOTO:
         raise OptionError("the style photo has no noise to walk through")
     with naming(photo.name):
-        faces = pipeline.choose(photo, settings)
+        photo, faces = pipeline.express(photo, pipeline.choose(photo, settings), settings)
     changes = pipeline.shape(model, photo, faces, settings)
     scene = pipeline.arrange(photo, changes, settings)
     view = pipeline.frame(scene, faces[0], settings)

@@ -77,9 +77,10 @@ class Film:
         tracks = self.tracker.update(frame, time)
         photo = Photo(frame, tuple(track.face for track in tracks))
         self._cast(photo, tracks, time)
+        photo, faces = pipeline.express(photo, [track.face for track in self.roles], settings)
         changes = {
-            track.face: Change(role.push * self._presence(track, role, time))
-            for track, role in self.roles.items()
+            face: Change(role.push * self._presence(track, role, time))
+            for face, (track, role) in zip(faces, self.roles.items(), strict=True)
         }
         warped = pipeline.arrange(photo, changes, settings)
         view, painter = self._follow(warped), Painter(self.model)
@@ -119,7 +120,7 @@ class Film:
             return scene_view(warped.photo, settings.options["size"])
         side = settings.options["size"] or 512
         if self.roles:
-            wanted = frame_view(warped, next(iter(self.roles)).face, FRAMES["square"], side, False)
+            wanted = frame_view(warped, next(iter(warped.heads)), FRAMES["square"], side, False)
             held = self.view or wanted
             self.view = View(held.matrix + 0.12 * (wanted.matrix - held.matrix), side, side)
         least = min(whole.width, whole.height)

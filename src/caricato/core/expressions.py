@@ -1,0 +1,8 @@
+"""The names of the expressions. `expression/poses.py` says what each one does."""
+
+from typing import Literal, TypeAlias, get_args
+
+ExpressionName: TypeAlias = Literal[
+    "smile", "laugh", "surprise", "frown", "wink", "sad", "sceptical", "sleepy", "cheeky", "kiss"
+]
+EXPRESSIONS: tuple[ExpressionName, ...] = get_args(ExpressionName)

@@ -1,0 +1,1 @@
+"""Giving a face an expression, before it is exaggerated and painted."""

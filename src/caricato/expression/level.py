@@ -1,0 +1,65 @@
+"""A face in its own frame: eyes level, y down, and the face's size as the unit of length."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from caricato.core import landmarks
+from caricato.core.arrays import Affine, Pixels, Points
+from caricato.faces.face import Face
+from caricato.geometry import affine, head, lens
+
+EYES = (landmarks.LEFT_EYE, landmarks.RIGHT_EYE)
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+
+def patch(low: np.ndarray, high: np.ndarray, step: float) -> np.ndarray:
+    """A float32 grid of positions from one corner to another."""
+    columns, rows = np.ceil((np.subtract(high, low)) / step).astype(int) + 1
+    return affine.grid(columns, rows, np.array([[step, 0, low[0]], [0, step, low[1]]]))
+
+
+def blur(values: np.ndarray, sigma: float) -> np.ndarray:
+    return cv2.GaussianBlur(values, (0, 0), sigma)
+
+
+def blur_within(values: np.ndarray, weight: np.ndarray, sigma: float) -> np.ndarray:
+    """A blur of colours that draws only on places with weight, and so fills in the others."""
+    weight = weight.astype(np.float32) + 1e-6
+    return blur(values * weight[..., None], sigma) / blur(weight, sigma)[..., None]
+
+
+@dataclass(frozen=True, eq=False)
+class LevelFace:
+    image: Pixels
+    face: Face
+
+    @cached_property
+    def to_photo(self) -> Affine:
+        return affine.invert(head.face_frame(self.face.dense))
+
+    @cached_property
+    def points(self) -> Points:
+        """The dense landmarks."""
+        return affine.apply(affine.invert(self.to_photo), self.face.dense)
+
+    @cached_property
+    def eye_distance(self) -> float:
+        left, right = (self.points[eye].mean(0) for eye in EYES)
+        return float(right[0] - left[0])
+
+    def colours(self, where: np.ndarray) -> np.ndarray:
+        """float32 RGB from 0 to 255, at a regular grid of positions."""
+        step = float(where[0, 1, 0] - where[0, 0, 0]) * self.face.frame.size
+        found = affine.sample(self.image, cv2.transform(where, self.to_photo), 1 / step)
+        return found[..., :3].astype(np.float32)
+
+    def chance(self, part: int, where: np.ndarray) -> np.ndarray:
+        """Of a part, at a float32 grid of positions."""
+        face = self.face
+        cells = lens.to_cells(face.view, cv2.transform(where, self.to_photo), len(face.maps))
+        return affine.sample(np.ascontiguousarray(face.maps[..., part]), cells, fill=0)

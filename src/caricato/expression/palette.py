@@ -1,0 +1,57 @@
+"""The colours that features are drawn in, taken from the face and the light on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from caricato.core import parts
+from caricato.expression.level import EYES, LUMA, LevelFace, patch
+from caricato.expression.lips import Lips
+from caricato.geometry import head
+
+# RGB under white light at full strength.
+_TEETH = np.array([255, 248, 234])
+_TONGUE = np.array([226, 104, 112])
+_THROAT = np.array([62, 17, 22])
+_LIGHT = (0.62, 0.95)  # The dimmest and the brightest that light is taken to be.
+_WHITE_OF_EYE = 1.2  # Light is this much stronger than the white of an eye, which lies in shade.
+_CAST = 0.16  # How much of the skin's tint the drawn colours take on.
+_FULL_COLOUR = 0.12  # A face less saturated than this is in a faded or a black and white photo.
+
+
+@dataclass(frozen=True)
+class Palette:
+    """RGB, from 0 to 255."""
+
+    skin: np.ndarray
+    lip: np.ndarray
+    teeth: np.ndarray
+    tongue: np.ndarray
+    throat: np.ndarray
+    lash: np.ndarray
+
+
+def read_palette(level: LevelFace, lips: Lips) -> Palette:
+    skin = head.skin_colour(level.image, level.face.dense) + 1
+    where = patch(lips.top.min(0), lips.bottom.max(0), 0.006)
+    on_lip = level.chance(parts.LIPS[1], where)
+    lip = np.median(level.colours(where)[on_lip >= 0.8 * on_lip.max()], axis=0)
+    corners = level.points[np.concatenate(EYES)]
+    where = patch(corners.min(0), corners.max(0), 0.005)
+    on_eye = sum(level.chance(part, where) for part in parts.EYES)
+    darkest, whitest = np.percentile(
+        level.colours(where)[on_eye >= 0.5 * np.max(on_eye)] @ LUMA, (4, 97)
+    )
+    # Dark skin is no sign of dim light, so the eyes tell it. Bright skin does show strong light.
+    light = np.clip(max(_WHITE_OF_EYE * whitest, 1.15 * skin @ LUMA) / 255, *_LIGHT)
+    tint = skin / (skin @ LUMA)
+    colourful = min(np.ptp(skin) / skin.max() / _FULL_COLOUR, 1)
+
+    def lit(colour: np.ndarray) -> np.ndarray:
+        grey = colour @ LUMA
+        return light * (grey + colourful * (colour - grey)) * tint**_CAST
+
+    lash = np.clip(0.6 * darkest, 8, 48) * np.sqrt(tint)
+    return Palette(skin, lip, lit(_TEETH), lit(_TONGUE), lit(_THROAT), lash)

@@ -1,0 +1,133 @@
+"""The table of expressions. Lengths are in face sizes; a pair is the image's left, then right."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from caricato.core.expressions import ExpressionName
+
+
+@dataclass(frozen=True)
+class Brow:
+    """How far a brow moves."""
+
+    inner: float = 0
+    """Upward, at the end beside the nose."""
+    middle: float = 0
+    outer: float = 0
+    knit: float = 0
+    """Toward the nose."""
+
+
+@dataclass(frozen=True)
+class Eye:
+    """An eye is opened wider or shut. It is never narrowed, and its corners keep their level."""
+
+    wide: float = 1
+    """Its height, as a multiple of what it is."""
+    shut: float | None = None
+    """How far the lash line of a shut eye arches upward, in eye widths; below 0 it hangs."""
+
+
+@dataclass(frozen=True)
+class Mouth:
+    """Where the mouth ends up, whatever it was doing, measured from the line of resting lips."""
+
+    width: float
+    """In distances between the eyes. A usual mouth at rest has 0.8."""
+    corners: tuple[float, float]
+    """Above the line."""
+    upper: float = 0
+    """The upper lip's inner edge, above the line."""
+    gap: float | None = 0
+    """Between the lips. None keeps the person's own opening and teeth."""
+    fullness: float = 0.7
+    """The opening's outline: 0.5 is an ellipse, and 1 comes to a point at the corners."""
+    aside: float = 0
+    """To the right."""
+    lips: float = 1
+    """Their thickness, as a multiple of what it is. It is never more than 1."""
+    teeth: float = 0
+    """The height of the upper teeth that shows."""
+    tongue: float = 0
+    """How far the tongue hangs out over the lower lip."""
+
+
+@dataclass(frozen=True)
+class Pose:
+    mouth: Mouth
+    brows: tuple[Brow, Brow]
+    eyes: tuple[Eye, Eye] = (Eye(), Eye())
+    jaw: float = 0
+    """How far the chin is below its place at rest."""
+    furrow: float = 0
+    """How dark the lines between the brows are, from 0 to 1."""
+
+
+def _both(brow: Brow) -> tuple[Brow, Brow]:
+    return brow, brow
+
+
+POSES: dict[ExpressionName, Pose] = {
+    "smile": Pose(
+        Mouth(width=1.04, corners=(0.055, 0.055), upper=0.004, gap=None, lips=0.92),
+        _both(Brow(inner=0.014, middle=0.016, outer=0.008)),
+    ),
+    "laugh": Pose(
+        Mouth(width=1.06, corners=(0.05, 0.05), upper=0.022, gap=0.15, lips=0.72, teeth=0.048),
+        _both(Brow(inner=0.032, middle=0.03, outer=0.01)),
+        jaw=0.075,
+    ),
+    "surprise": Pose(
+        Mouth(
+            width=0.6,
+            corners=(-0.055, -0.055),
+            upper=0.016,
+            gap=0.15,
+            fullness=0.5,
+            lips=0.72,
+            teeth=0.022,
+        ),
+        _both(Brow(inner=0.062, middle=0.075, outer=0.04)),
+        (Eye(wide=1.45), Eye(wide=1.45)),
+        jaw=0.09,
+    ),
+    "frown": Pose(
+        Mouth(width=0.76, corners=(-0.036, -0.036), upper=0.004, lips=0.8),
+        _both(Brow(inner=-0.052, middle=-0.008, outer=0.024, knit=0.024)),
+        furrow=1,
+    ),
+    "wink": Pose(
+        Mouth(width=1.02, corners=(0.034, 0.072), gap=None, aside=0.012, lips=0.92),
+        (Brow(inner=0.026, middle=0.04, outer=0.024), Brow(inner=-0.014, middle=-0.022)),
+        (Eye(wide=1.1), Eye(shut=0.14)),
+    ),
+    "sad": Pose(
+        Mouth(width=0.8, corners=(-0.052, -0.052), upper=0.008, lips=0.95),
+        _both(Brow(inner=0.066, middle=0.004, outer=-0.022, knit=0.014)),
+        (Eye(wide=1.15), Eye(wide=1.15)),
+    ),
+    "sceptical": Pose(
+        Mouth(width=0.72, corners=(-0.03, 0.016), aside=0.04, lips=0.85),
+        (Brow(inner=0.03, middle=0.082, outer=0.05), Brow(inner=-0.032, middle=-0.026, knit=0.012)),
+        (Eye(wide=1.2), Eye()),
+    ),
+    "sleepy": Pose(
+        Mouth(width=0.56, corners=(-0.04, -0.04), upper=0.01, gap=0.105, fullness=0.5, lips=0.75),
+        _both(Brow(inner=0.036, middle=0.012, outer=-0.012)),
+        (Eye(shut=-0.17), Eye(shut=-0.17)),
+        jaw=0.06,
+    ),
+    "cheeky": Pose(
+        Mouth(width=0.98, corners=(0.046, 0.046), upper=0.006, gap=0.04, lips=0.8, tongue=0.12),
+        _both(Brow(inner=0.03, middle=0.045, outer=0.028)),
+        (Eye(wide=1.15), Eye(wide=1.15)),
+        jaw=0.025,
+    ),
+    "kiss": Pose(
+        Mouth(width=0.5, corners=(0.002, 0.002), gap=0.008, fullness=3, lips=0.95),
+        _both(Brow(inner=0.03, middle=0.034, outer=0.014)),
+        (Eye(shut=-0.17), Eye(shut=-0.17)),
+        jaw=0.012,
+    ),
+}
