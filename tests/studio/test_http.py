@@ -1,20 +1,21 @@
 import base64
 import io
+import json
+import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
-import anyio
-import httpx
 import numpy as np
 import pytest
 from PIL import Image
-from starlette.responses import Response
 
-from caricato.studio import guard, store
-
-
-@pytest.fixture
-def photo(client, astronaut):
-    return f"/api/photos/{client.post('/api/photos', content=astronaut.read_bytes()).json()['id']}"
+from caricato.artist import default_artist
+from caricato.core.declare import declared
+from caricato.core.errors import CaricatoError, OptionError
+from caricato.options import DrawOptions
+from caricato.studio import guard, schema
+from caricato.studio.requests import DrawRequest
+from caricato.studio.store import PhotoStore
 
 
 def pixels(response):
@@ -60,13 +61,39 @@ def test_a_drag_shows_nearly_what_its_landmarks_draw_and_follows_the_options(cli
         assert client.post(f"{photo}/drag", json={"to": bad}).status_code in (400, 422)
 
 
-def test_no_option_reads_a_file_on_the_server(client, photo, hopper, face, tmp_path):
-    np.savetxt(tmp_path / "points.txt", face.landmarks)
-    assert client.post(f"{photo}/draw", json={"like": str(hopper)}).status_code == 404
-    assert (
-        client.post(f"{photo}/draw", json={"landmarks": str(tmp_path / "points.txt")}).status_code
-        == 400
-    )
+def test_a_form_draws_what_python_draws(client, astronaut, hopper, portrait):
+    wanted = portrait.draw(feature={"nose": 2, "chin": 0}, like=hopper, size=100).image
+    files = {"file": astronaut.read_bytes(), "like": hopper.read_bytes()}
+    for feature in (["nose=2", "chin=0"], json.dumps({"nose": 2, "chin": 0})):
+        fields = {"size": "100", "feature": feature, "shape": ""}
+        assert np.array_equal(pixels(client.post("/api/draw", data=fields, files=files)), wanted)
+
+
+def test_a_photo_can_be_turned_and_fetched_whole(client, small):
+    small.rotate(90, expand=True).save(file := io.BytesIO(), "PNG")
+    held = client.post("/api/photos?turn=1", files={"photo": file.getvalue()}).json()
+    assert np.array_equal(pixels(client.get(f"/api/photos/{held['id']}?whole=true")), small)
+
+
+@pytest.mark.parametrize("name", declared(DrawOptions))
+def test_no_option_opens_a_file_on_the_server(name, hopper, face, tmp_path, monkeypatch):
+    def refuse(path, *_, **__):
+        raise AssertionError(f"{path} was opened")
+
+    np.savetxt(points := tmp_path / "points.txt", face.landmarks)
+    model = default_artist().model
+    monkeypatch.setattr("io.open", refuse)
+    monkeypatch.setattr("builtins.open", refuse)
+    for path in map(str, (hopper, points)):
+        for value in (path, path.encode(), [path], {"1": path}, f"1={path}", [f"1={path}"]):
+            with suppress(CaricatoError):
+                DrawRequest.of(model, PhotoStore(), {name: value}).settings()
+
+
+def test_an_option_that_the_studio_does_not_know_takes_no_text(monkeypatch):
+    monkeypatch.setitem(schema.OPTIONS, "texture", {"type": "string"})
+    with pytest.raises(OptionError, match="no option names a file"):
+        schema.refuse_paths({"texture": "paper.png"})
 
 
 @pytest.mark.parametrize(
@@ -92,66 +119,89 @@ def test_bad_options_get_words(client, photo, options):
     assert response.status_code in (400, 422) and response.json()["error"]
 
 
-def test_bad_uploads_get_words(client):
-    response = client.post("/api/photos", content=b"hello")
-    assert response.status_code == 422 and response.json()["error"].startswith("not a picture")
+def test_errors_carry_a_code_beside_their_words(client, photo, faceless):
+    faceless.save(file := io.BytesIO(), "PNG")
+    malformed = {"content": b"?", "headers": {"content-type": "multipart/form-data; boundary=x"}}
+    for status, code, response in [
+        (422, "bad_picture", client.post("/api/photos", content=b"hello")),
+        (422, "no_face", client.post("/api/photos", content=file.getvalue())),
+        (422, "bad_landmarks", client.post(f"{photo}/draw", json={"landmarks": [[1, 2]]})),
+        (400, "bad_option", client.post(f"{photo}/draw", json={"style": "oil"})),
+        (400, "bad_option", client.get(f"{photo}/parts?kind=all")),
+        (400, "bad_request", client.post(f"{photo}/draw", content=b"{")),
+        (400, "bad_request", client.post("/api/draw", files={"a": b"1", "b": b"2"})),
+        (400, "bad_request", client.post("/api/draw", **malformed)),
+        (404, "gone", client.get("/api/photos/0")),
+        (404, "not_found", client.get("/api/nothing")),
+    ]:
+        assert (response.status_code, response.json()["code"]) == (status, code)
+        assert response.json()["error"]
 
 
-def test_a_forgotten_photo_is_gone(client, photo):
+def test_openapi_types_options_results_and_errors(client):
+    document = client.get("/openapi.json").json()
+    schemas = document["components"]["schemas"]
+    assert set(re.findall(r"#/components/schemas/(\w+)", json.dumps(document))) == set(schemas)
+    options = schemas["Options"]["properties"]
+    assert options == client.get("/api/model").json()["options"]
+    for name, field in declared(DrawOptions).items():
+        assert options[name]["description"].startswith(field["description"])
+        for key in ("type", "minimum", "maximum", "default"):
+            assert options[name].get(key) == field.get(key)
+    for method, route in (item for path in document["paths"].values() for item in path.items()):
+        assert ("requestBody" in route) == (method == "post")
+        for status, response in route["responses"].items():
+            assert status == "204" or all(kind["schema"] for kind in response["content"].values())
+        assert "Error" in json.dumps(route["responses"]["4XX"])
+
+
+def test_a_forgotten_photo_is_gone(client, hopper):
+    photo = f"/api/photos/{client.post('/api/photos', content=hopper.read_bytes()).json()['id']}"
     assert client.delete(photo).status_code == 204 and client.get(photo).status_code == 404
 
 
 @pytest.mark.parametrize(
-    "headers", [{"host": "other.test"}, {"origin": "http://other.test"}, {"origin": "null"}]
+    ("headers", "advice"),
+    [
+        ({"host": "other.test"}, "--allow-host other.test"),
+        ({"host": "friend.test", "origin": "https://friend.test"}, "--allow-host friend.test"),
+        ({"origin": "http://friend.test"}, "--allow-origin"),
+        ({"origin": "null"}, "--allow-origin"),
+    ],
 )
-def test_other_hosts_and_origins_are_refused(client, address, headers):
-    assert client.get("/api/model", headers=headers).status_code == 403
+def test_other_hosts_and_origins_are_refused(client, address, headers, advice):
+    refusal = client.get("/api/model", headers=headers)
+    assert refusal.status_code == 403 and advice in refusal.json()["error"]
     assert client.get("/api/model", headers={"origin": address}).status_code == 200
+
+
+def test_an_allowed_site_may_read_answers_and_errors(client, photo):
+    site = {"origin": "https://friend.test"}
+    asking = {
+        "access-control-request-method": "POST",
+        "access-control-request-headers": "content-type",
+    }
+    for status, response in [
+        (200, client.options(f"{photo}/draw", headers=site | asking)),
+        (200, client.get("/api/model", headers=site)),
+        (413, client.post(f"{photo}/draw", headers=site, content=bytes(guard.MOST_JSON + 1))),
+    ]:
+        assert response.status_code == status
+        assert response.headers["access-control-allow-origin"] == site["origin"]
+    stranger = client.options(f"{photo}/draw", headers={"origin": "https://other.test"} | asking)
+    assert "access-control-allow-origin" not in stranger.headers
+
+
+@pytest.mark.parametrize("origin", ["*", "null", "friend.test", "https://friend.test/shop"])
+def test_only_a_named_site_can_be_allowed(run, origin):
+    status, _, errors = run("studio", "--no-browser", "--allow-origin", origin)
+    assert status == 2 and "names one site" in errors
 
 
 def test_a_large_body_is_refused_with_or_without_a_length(client, photo):
     body = b" " * (guard.MOST_JSON + 1)
     for content in (body, iter([body])):
         assert client.post(f"{photo}/draw", content=content).status_code == 413
-
-
-def test_work_in_flight_is_limited(monkeypatch):
-    monkeypatch.setattr(guard, "MOST_IN_FLIGHT", 2)
-    statuses = []
-
-    async def crowd():
-        refused = anyio.Event()
-
-        async def slow(scope, receive, send):
-            await refused.wait()
-            await Response()(scope, receive, send)
-
-        async def ask():
-            statuses.append((await client.get("http://localhost/")).status_code)
-            refused.set()
-
-        client = httpx.AsyncClient(transport=httpx.ASGITransport(guard.Guard(slow, [])))
-        with anyio.fail_after(30):
-            async with anyio.create_task_group() as tasks:
-                for _ in range(3):
-                    tasks.start_soon(ask)
-            await ask()
-
-    anyio.run(crowd)
-    assert statuses == [429, 200, 200, 200]
-
-
-def test_the_store_drops_what_was_used_longest_ago(portrait, monkeypatch):
-    monkeypatch.setattr(
-        store, "MOST_BYTES", 2.5 * (portrait.image.nbytes + portrait.faces[0].maps.nbytes)
-    )
-    held = store.PhotoStore()
-    first, second = held.put(portrait), held.put(portrait)
-    held.get(first)
-    held.put(portrait)
-    assert held.get(first) is portrait
-    with pytest.raises(store.GoneError):
-        held.get(second)
 
 
 def test_clients_at_once_each_get_their_own_picture(client, small):

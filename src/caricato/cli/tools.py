@@ -30,6 +30,13 @@ def register(commands: shared.Commands) -> None:
         metavar="NAME",
         help="another name to answer to",
     )
+    parser.add_argument(
+        "--allow-origin",
+        action="append",
+        default=[],
+        metavar="SITE",
+        help="another site whose pages may call the API, such as https://example.org",
+    )
     shared.add_model_flags(parser)
 
     parser = shared.command(commands, models)
@@ -51,7 +58,8 @@ def studio(arguments: argparse.Namespace) -> None:
 
     check_number("port", arguments.port or 0, 0, 65535, whole=True)
     artist, browse = shared.artist_of(arguments), not arguments.no_browser
-    serve(artist, arguments.host, arguments.port, arguments.allow_host, browse)
+    names, origins = arguments.allow_host, arguments.allow_origin
+    serve(artist, arguments.host, arguments.port, names, origins, browse)
 
 
 def models(arguments: argparse.Namespace) -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -10,41 +11,101 @@ import numpy as np
 
 from caricato import pipeline
 from caricato.core.arrays import Points
-from caricato.faces.photo import Photo
+from caricato.core.errors import OptionError
+from caricato.faces.face import Face
+from caricato.faces.photo import Photo, drawable
 from caricato.geometry import affine
+from caricato.geometry.view import View
 from caricato.geometry.warp import fit_warp
-from caricato.results import Caricature
+from caricato.options import parse_choice
+from caricato.results import Caricature, DrawnFace
 from caricato.settings import Settings
-from caricato.shape.wanted import read_wanted
+from caricato.shape.wanted import check_wanted, read_wanted
 from caricato.weights.model import Model
 
 _SIZE = 640
+_CLOSEUP_MARGIN = 0.8  # In extents of the face's landmarks.
+
+
+@dataclass(frozen=True)
+class Drag:
+    before: Settings
+    key: Hashable
+    """Equal for equal settings."""
+    to: list[Any] | Mapping[Any, Any]
+    """17 landmarks, for the largest of the chosen faces or under one face's number."""
+    closeup: bool = False
+    """Show only the dragged face's surroundings, cut from a picture of the size asked for."""
 
 
 class Drags:
     """Keeps each photo's picture from before its latest drag, for as long as the photo is held."""
 
     def __init__(self) -> None:
-        self._starts = WeakKeyDictionary[Photo, tuple[object, Caricature]]()
+        self._starts = WeakKeyDictionary[Photo, tuple[Hashable, Caricature]]()
 
-    def follow(self, model: Model, photo: Photo, before: Settings, to: list[Any]) -> Caricature:
-        """The picture of the settings `before` the drag, with its landmarks moved `to` others."""
-        before, wanted = before.but(size=_SIZE), read_wanted(to)
-        after = replace(before.but(exaggeration=before.shaping.exaggeration), wanted=wanted)
-        pipeline.choose(photo, after)  # It refuses landmarks that fit no face.
-        key = before.recorded(), np.asarray(before.example).tolist()
+    def follow(self, model: Model, photo: Photo, drag: Drag) -> Caricature:
+        """The picture from before the drag, with one face's landmarks moved."""
+        face, wanted = _dragged(photo, drag)
+        check_wanted(wanted, face, None)
+        key = drag.key, face.box, drag.closeup
         kept, start = self._starts.get(photo, (None, None))
         if start is None or kept != key:
-            self._starts[photo] = key, (start := pipeline.draw(model, photo, before))
-        return replace(_bent(start, wanted), settings=after.recorded())
+            self._starts[photo] = key, (start := _start(model, photo, drag, face))
+        moved: Any = wanted.tolist()
+        if isinstance(drag.to, Mapping):
+            others = start.settings.get("landmarks")
+            number = str(photo.faces.index(face) + 1)
+            moved = (others if isinstance(others, dict) else {}) | {number: moved}
+        after = {"exaggeration": drag.before.shaping.exaggeration, "landmarks": moved}
+        return replace(
+            _bent(start, _drawn_as(start, face), wanted), settings=start.settings | after
+        )
 
 
-def _bent(drawn: Caricature, target: Points) -> Caricature:
+def _dragged(photo: Photo, drag: Drag) -> tuple[Face, Points]:
+    if isinstance(drag.to, Mapping):
+        if len(drag.to) != 1:
+            raise OptionError("one face is dragged at a time")
+        ((number, points),) = drag.to.items()
+        faces = drawable(photo.faces, parse_choice(number))
+    else:
+        faces, points = drawable(photo.faces, drag.before.faces), drag.to
+    return max(faces, key=lambda face: face.frame.size), read_wanted(points)
+
+
+def _drawn_as(drawn: Caricature, face: Face) -> DrawnFace:
+    for each in drawn.faces:
+        if each.box == face.box:
+            return each
+    raise OptionError("the dragged face is not one of those that are drawn")
+
+
+def _start(model: Model, photo: Photo, drag: Drag, face: Face) -> Caricature:
+    if not drag.closeup:
+        return pipeline.draw(model, photo, drag.before.but(size=_SIZE))
+    drawn = pipeline.draw(model, photo, drag.before)
     assert drawn.to_photo is not None
-    (face,), (height, width) = drawn.faces, drawn.image.shape[:2]
+    shown = _drawn_as(drawn, face).shown
+    margin = _CLOSEUP_MARGIN * np.ptp(shown, axis=0).max()
+    part, at = View.whole(drawn.image).window(View.around(shown, margin=margin).corners())
+    image, shrink = affine.rescale(drawn.image[at], min(1, _SIZE / max(part.width, part.height)))
+    to_drawn = affine.chain(affine.invert(shrink), part.matrix)
+    faces = tuple(
+        replace(each, shown=affine.apply(affine.invert(to_drawn), each.shown))
+        for each in drawn.faces
+    )
+    to_photo = affine.chain(to_drawn, drawn.to_photo)
+    return replace(drawn, image=image.copy(), faces=faces, to_photo=to_photo)
+
+
+def _bent(drawn: Caricature, face: DrawnFace, target: Points) -> Caricature:
+    assert drawn.to_photo is not None
+    height, width = drawn.image.shape[:2]
     shown = affine.apply(affine.invert(drawn.to_photo), target)
     size = float(np.ptp(face.shown, axis=0).mean())
     warp = fit_warp(face.shown, shown, size, (width, height), nodes=96)
     where = affine.grid(width, height)
     image = affine.sample(drawn.image, where + warp.shift_at(where))
-    return replace(drawn, image=image, faces=(replace(face, target=target, shown=shown),))
+    moved = replace(face, target=target, shown=shown)
+    return replace(drawn, image=image, faces=tuple(moved if f is face else f for f in drawn.faces))

@@ -1,64 +1,91 @@
-"""From what a request says to settings. Over HTTP, no option ever names a file."""
+"""From what a request says to a picture. Checking is quick; all that is slow is left to `draw`."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from starlette.datastructures import QueryParams
-
 from caricato import pipeline
-from caricato.core.declare import check_number
+from caricato.core.declare import checked, declared
 from caricato.core.errors import OptionError
-from caricato.core.limits import MAX_VARIANTS
 from caricato.faces.photo import Photo, largest
 from caricato.jobs.animation import animate
 from caricato.jobs.variants import draw_sheet
+from caricato.media import encode
+from caricato.media.images import pixel_count
+from caricato.options import DrawOptions, check_options
 from caricato.results import Animation, Caricature
 from caricato.settings import Settings
+from caricato.studio.schema import MEDIA_TYPES, OutputOptions, refuse_paths
 from caricato.studio.store import PhotoStore
 from caricato.weights.model import Model
 
-_MEDIA = {"png": "image/png", "jpg": "image/jpeg", "webp": "image/webp", "gif": "image/gif"}
+# Upper bounds, for the pixel budget.
+_USUAL_SIDE, _SHEET_CELL = 640, 420
+_FRAMES, _SHEET_COPIES = 26, 3  # A sheet is held as cells, tiled, and scaled.
 
 
 @dataclass(frozen=True)
 class DrawRequest:
     model: Model
-    settings: Settings
-    format: str
-    sheet: int | None
-    animate: str | None
+    store: PhotoStore
+    options: DrawOptions
+    output: OutputOptions
+    like: str | None
+    """The id of a photo."""
 
     @classmethod
-    def of(cls, model: Model, store: PhotoStore, given: dict[str, Any]) -> DrawRequest:
-        given = {name: value for name, value in given.items() if value is not None}
-        sheet, animate, like = (given.pop(name, None) for name in ("sheet", "animate", "like"))
-        format = str(given.pop("format", "gif" if animate else "png"))
-        if not isinstance(given.get("landmarks", []), list):
-            raise OptionError("landmarks must be a list of 17 [x, y]")
-        if sheet is not None:
-            sheet = int(sheet) if str(sheet).isdecimal() else sheet
-            check_number("sheet", sheet, 1, MAX_VARIANTS, whole=True)
-        settings = Settings.of(model, given)
-        settings.check_format(format)
-        if like is not None:
-            settings = replace(settings, example=largest(store.get(str(like)).faces).dense)
-        return cls(model, settings, format, sheet, animate)
+    def of(cls, model: Model, store: PhotoStore, given: Mapping[str, Any]) -> DrawRequest:
+        given = dict(given)
+        own = {name: given.pop(name) for name in declared(OutputOptions) if name in given}
+        options = check_options(given)
+        if like := given["like"] if isinstance(given.get("like"), str) else None:
+            options["like"] = None
+        refuse_paths({name: value for name, value in options.items() if name in given})
+        request = cls(model, store, options, checked(OutputOptions, own), like)
+        request._check_output()
+        return request
+
+    def _check_output(self) -> None:
+        moving = self.output["animate"]
+        if moving and self.output["sheet"]:
+            raise OptionError("a sheet cannot be animated")
+        if self.format not in (formats := encode.MOVING if moving else encode.STILL):
+            kind = "an animation" if moving else "a still picture"
+            raise OptionError(f"{kind} is {' or '.join(formats)}, not {self.format}")
+
+    @property
+    def format(self) -> str:
+        return self.output["format"] or ("gif" if self.output["animate"] else "png")
 
     @property
     def media_type(self) -> str:
-        return _MEDIA.get(self.format, "")
+        return MEDIA_TYPES[self.format]
 
-    def draw(self, photo: Photo) -> Caricature | Animation:
-        if self.animate:
-            return animate(self.model, photo, self.settings, self.animate)
-        if self.sheet:
-            return draw_sheet(self.model, photo, self.settings, self.sheet)
-        return pipeline.draw(self.model, photo, self.settings)
+    def pixels(self, photo: int) -> int:
+        """At most how many pixels are read and drawn, for a photo of so many."""
+        size, count = self.options["size"], self.output["sheet"]
+        if self.output["animate"]:
+            drawn = _FRAMES * (size or _USUAL_SIDE) ** 2
+        elif count:
+            drawn = _SHEET_COPIES * (size**2 if size else count * _SHEET_CELL**2)
+        else:
+            drawn = size**2 if size else max(photo, _USUAL_SIDE**2)
+        files = [value for value in self.options.values() if isinstance(value, bytes)]
+        return photo + drawn + sum(map(pixel_count, files))
 
+    def settings(self) -> Settings:
+        """Slow, since it decodes the files that came with the options."""
+        settings = Settings.of(self.model, self.options)
+        settings.check_format(self.format)
+        if self.like is None:
+            return settings
+        return replace(settings, example=largest(self.store.get(self.like).faces).dense)
 
-def from_query(query: QueryParams) -> dict[str, Any]:
-    """Options typed as on the command line."""
-    given: dict[str, Any] = {name.replace("-", "_"): value for name, value in query.items()}
-    return given | {"feature": query.getlist("feature")}
+    def draw(self, photo: Photo, settings: Settings) -> Caricature | Animation:
+        if kind := self.output["animate"]:
+            return animate(self.model, photo, settings, kind)
+        if count := self.output["sheet"]:
+            return draw_sheet(self.model, photo, settings, count)
+        return pipeline.draw(self.model, photo, settings)

@@ -17,17 +17,23 @@ from caricato.studio.app import create_app
 USUAL_PORT = 8517
 
 
-def serve(artist: Artist, host: str, port: int | None, names: Sequence[str], browse: bool) -> None:
-    listener = _listen(host, port)
+def serve(
+    artist: Artist,
+    host: str,
+    port: int | None,
+    names: Sequence[str],
+    origins: Sequence[str],
+    browse: bool,
+) -> None:
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    app = create_app(artist, [shown, *names], origins)
+    listener = _listen(host, port)
     address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}/"
     print(f"caricato studio: {address}  (Ctrl-C stops it)", flush=True)
     if browse:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     # An access log would hold the ids, which are the keys to the photos.
-    config = uvicorn.Config(
-        create_app(artist, [shown, *names]), log_level="warning", access_log=False
-    )
+    config = uvicorn.Config(app, log_level="warning", access_log=False)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

@@ -6,14 +6,10 @@ import secrets
 import threading
 from collections import OrderedDict
 
-from caricato.core.errors import CaricatoError
 from caricato.portrait import Portrait
+from caricato.studio.errors import RequestError
 
 MOST_PHOTOS, MOST_BYTES = 64, 768_000_000
-
-
-class GoneError(CaricatoError):
-    """No photo has this id any more."""
 
 
 class PhotoStore:
@@ -35,9 +31,13 @@ class PhotoStore:
     def get(self, key: str) -> Portrait:
         with self._lock:
             if key not in self._portraits:
-                raise GoneError("the studio no longer holds this photo; upload it again")
+                raise RequestError("gone", "the studio no longer holds this photo; upload it again")
             self._portraits.move_to_end(key)
             return self._portraits[key]
+
+    def pixels(self, key: str) -> int:
+        height, width = self.get(key).image.shape[:2]
+        return width * height
 
     def drop(self, key: str) -> None:
         with self._lock:

@@ -1,0 +1,103 @@
+"""What the API answers in JSON."""
+
+from __future__ import annotations
+
+import base64
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from caricato.faces.photo import Photo, largest
+from caricato.options import flags
+from caricato.results import Animation, Caricature, describe
+from caricato.studio.errors import STATUSES
+from caricato.studio.requests import DrawRequest
+
+Point = Annotated[list[float], Field(min_length=2, max_length=2)]
+
+
+class _Answer(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Error(_Answer):
+    error: str
+    """The cause, in words that may change."""
+    code: str = Field(json_schema_extra={"enum": [*STATUSES]})
+    """The kind of cause. A code keeps its meaning."""
+
+
+class Capabilities(_Answer):
+    styles: list[str]
+    shapes: list[str]
+    frames: list[str]
+    features: list[str]
+    feature_range: Point
+    parts: dict[str, list[int]]
+    """Each part's RGB colour, in the order of the parts' ids."""
+    most_upload: int
+    """In bytes."""
+    options: dict[str, dict[str, Any]]
+    """Each option's JSON Schema."""
+
+
+class _Face(_Answer):
+    number: int
+    """Faces count from 1, left to right."""
+    box: list[float]
+    """Left, top, right and bottom, in the upright photo's pixels."""
+    landmarks: list[Point]
+
+
+class FoundFace(_Face):
+    largest: bool
+    profile: bool
+    """It is turned too far to be drawn by itself."""
+
+
+class DrawnFace(_Face):
+    target: list[Point]
+    """Where the exaggeration put the landmarks."""
+
+
+class HeldPhoto(_Answer):
+    id: str
+    width: int
+    height: int
+    faces: list[FoundFace]
+
+    @classmethod
+    def of(cls, id: str, photo: Photo) -> HeldPhoto:
+        main, (height, width) = largest(photo.faces), photo.image.shape[:2]
+        faces = [
+            FoundFace(number=n, largest=face is main, profile=face.in_profile, **describe(face))
+            for n, face in enumerate(photo.faces, 1)
+        ]
+        return cls(id=id, width=width, height=height, faces=faces)
+
+
+class Preview(_Answer):
+    image: str
+    """A data URL."""
+    faces: list[DrawnFace]
+    to_photo: list[list[float]] | None
+    """The 2 × 3 matrix from the picture's pixels to the photo's. Sheets and loops have none."""
+    flags: str
+    """The flags of `caricato draw` for the same picture, less `--size`."""
+
+    @classmethod
+    def of(cls, photo: Photo, drawn: Caricature | Animation, asked: DrawRequest) -> Preview:
+        content = base64.b64encode(drawn.encode(asked.format)).decode()
+        to_photo = drawn.to_photo if isinstance(drawn, Caricature) else None
+        numbers = {face.box: number for number, face in enumerate(photo.faces, 1)}
+        return cls(
+            image=f"data:{asked.media_type};base64,{content}",
+            faces=[DrawnFace(number=numbers[face.box], **describe(face)) for face in drawn.faces],
+            to_photo=None if to_photo is None else to_photo.tolist(),
+            flags=flags(drawn.settings | {"size": None, "like": asked.like and "like.jpg"}),
+        )
+
+
+class Variant(_Answer):
+    seed: int
+    style: str
