@@ -6,11 +6,12 @@ import argparse
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from caricato.cli import shared
+from caricato.core.errors import OptionError
 
 if TYPE_CHECKING:
     from caricato.artist import Artist
@@ -43,7 +44,7 @@ def command(
 
 def batch_of(
     arguments: argparse.Namespace,
-    suffixes: Iterable[str],
+    suffixes: Collection[str],
     also_read: Iterable[Path] = (),
     videos: bool = False,
 ) -> Batch:
@@ -68,6 +69,8 @@ def run(
     artist = shared.artist_of(arguments, cores // workers if workers > 1 else None)
     tally: Counter[str] = Counter()
     for outcome in shared.track(batch.run(work_of(artist), workers), len(batch.jobs)):
+        if isinstance(outcome.error, OptionError) and batch.jobs[0].suffix:
+            raise outcome.error  # Such as a video's ending for a picture.
         tally["failed" if outcome.error else "done" if outcome.written else "skipped"] += 1
         if outcome.error:
             shared.complain(outcome.error)

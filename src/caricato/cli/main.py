@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import glob
 import os
 import signal
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 from caricato.cli import learning, pictures, research, tools
 from caricato.cli.shared import complain
-from caricato.core.errors import CaricatoError, OptionError
+from caricato.core.errors import CaricatoError, CaricatoWarning, OptionError
 
 
 class _Version(argparse.Action):
@@ -34,18 +38,46 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _expand_patterns(arguments: argparse.Namespace) -> None:
+    """Expands `*` and `?` in every list of paths, since no shell does on Windows."""
+    for given in vars(arguments).values():
+        if isinstance(given, list) and all(isinstance(path, Path) for path in given):
+            given[:] = [match for path in given for match in _matches(path)]
+
+
+def _matches(path: Path) -> list[Path]:
+    if os.path.lexists(path):
+        return [path]
+    found = glob.glob(str(path).replace("[", "[[]"))  # noqa: PTH207  It passes over hidden files.
+    return sorted(map(Path, found)) or [path]
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", CaricatoWarning)
+        warnings.filterwarnings("ignore", module="PIL|pillow_heif")  # Of metadata that is unused.
+        warnings.showwarning = lambda message, *_, **__: complain(message)
+        yield
+
+
 def main(words: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(words)
+    _expand_patterns(arguments)
     if words is None:
         # NumPy's threads would never be used, and take time to start.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Asked to stop, clear away unfinished files as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return arguments.run(arguments) or 0
+        with _plain_warnings():
+            return arguments.run(arguments) or 0
     except CaricatoError as error:
         complain(error)
         return 2 if isinstance(error, OptionError) else 1
+    except MemoryError:
+        complain("there is not enough memory")
+        return 1
     except KeyboardInterrupt:
         complain("stopped; every file written so far is whole")
         return 130

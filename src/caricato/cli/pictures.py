@@ -41,11 +41,12 @@ def draw(arguments: argparse.Namespace) -> int:
     given = shared.given_options(arguments, DrawOptions)
     check_options(given)  # Wrong usage is told before the slow imports.
     from caricato.jobs.outputs import DrawFiles
-    from caricato.media.files import PICTURE_SUFFIXES, VIDEO_SUFFIXES
+    from caricato.media.encode import SUFFIXES
+    from caricato.media.files import VIDEO_SUFFIXES
     from caricato.settings import Settings
 
     also_read = [Path(name) for name in map(given.get, ("like", "landmarks")) if name]
-    batch = batches.batch_of(arguments, PICTURE_SUFFIXES | VIDEO_SUFFIXES, also_read, videos=True)
+    batch = batches.batch_of(arguments, SUFFIXES, also_read, videos=True)
     format, suffix = arguments.format, batch.jobs[0].suffix
     if suffix and suffix.lower() not in VIDEO_SUFFIXES:
         named = suffix[1:].lower().replace("jpeg", "jpg")

@@ -56,6 +56,10 @@ class MissingExtraError(CaricatoError):
     """An optional dependency is not installed."""
 
 
+class CaricatoWarning(UserWarning):
+    """The work was done, but something of the input could not be kept."""
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Imports a module that needs an extra, or says how to install that."""
     try:

@@ -1,19 +1,24 @@
 """Many inputs at once: where each output goes, and carrying on past a bad file."""
 
+# A Path's own tests raise where a file is closed to us, and that must not end a batch.
+# ruff: noqa: PTH110, PTH112, PTH113
+
 from __future__ import annotations
 
 import os
 import threading
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from os.path import exists, isdir, isfile
 from pathlib import Path
 from typing import Any, Literal
 
 from caricato.core.errors import CaricatoError, ImageError, OptionError, OutputError, naming
 from caricato.media import files
-from caricato.media.encode import recorded_settings
+from caricato.media.encode import is_generated
 from caricato.media.images import is_picture
 
 Existing = Literal["refuse", "overwrite", "skip"]
@@ -41,17 +46,22 @@ class Outcome:
 
 
 def plan(
-    inputs: Sequence[Path], output: Path, suffixes: Iterable[str], videos: bool = False
+    inputs: Sequence[Path], output: Path, suffixes: Collection[str], videos: bool = False
 ) -> list[Job]:
     """A job for each file given or found. `output` is a file if it ends in one of `suffixes`."""
-    named = output.suffix.lower() in suffixes and not output.is_dir()
-    if named and (len(inputs) > 1 or inputs[0].is_dir()):
+    suffix = "" if isdir(output) else output.suffix.lower()
+    named = suffix in suffixes
+    if suffix and not named and files.names_format(suffix):
+        raise OptionError(
+            f"{output}: {suffix} is not written; the endings are {', '.join(suffixes)}"
+        )
+    if named and (len(inputs) > 1 or isdir(inputs[0])):
         raise OptionError(f"{output} names one file; for several inputs, give a folder")
     if named:
         return [Job(inputs[0], output.with_suffix(""), output.suffix)]
     places: dict[Path, Path] = {}
     for given in inputs:
-        found = _search(given, output, videos) if given.is_dir() else []
+        found = _search(given, output, videos) if isdir(given) else []
         for source in found or [given]:
             places.setdefault(source, source.relative_to(given) if found else Path(source.name))
     # What would share an output keeps its extension, and then its folder's name too.
@@ -71,14 +81,32 @@ def plan(
 
 
 def _search(folder: Path, output: Path, videos: bool) -> list[Path]:
-    """A folder's pictures, less those that an earlier run wrote into it."""
+    """A folder's pictures, less what an earlier run wrote into it, and folders that won't open."""
     known = files.PICTURE_SUFFIXES | (files.VIDEO_SUFFIXES if videos else set())
-    within, found = output.resolve(), files.visible_files(folder)
-    if within == folder.resolve():
-        found = [path for path in found if recorded_settings(path) is None]
-    elif within.is_relative_to(folder.resolve()):
-        found = [path for path in found if not path.resolve().is_relative_to(within)]
-    return [p for p in found if p.suffix.lower() in known or (p.is_file() and is_picture(p))]
+    closed: list[Path] = []
+    found = files.visible_files(folder, lambda error: closed.append(Path(error.filename)))
+    found = [path for path in found if isfile(path) or not exists(path)]  # A pipe would block.
+    if (within := files.identity(output)) == files.identity(folder):
+        found = [path for path in found if not is_generated(path)]
+    elif within is not None:
+        below = {parent for path in found for parent in path.relative_to(folder).parents}
+        outputs = [folder / place for place in below if files.identity(folder / place) == within]
+        found = [path for path in found if not any(map(path.is_relative_to, outputs))]
+    return [path for path in found if path.suffix.lower() in known or is_picture(path)] + closed
+
+
+@contextmanager
+def _any_failure() -> Iterator[None]:
+    """Makes every failure one of ours, so that it costs one input and not the batch."""
+    try:
+        yield
+    except CaricatoError:
+        raise
+    except MemoryError:
+        raise CaricatoError("there is not enough memory for it") from None
+    except Exception as error:
+        unforeseen = f"failed with {type(error).__name__}: {' '.join(str(error).split())}"
+        raise CaricatoError(getattr(error, "strerror", None) or unforeseen) from error
 
 
 class Batch:
@@ -125,8 +153,9 @@ class Batch:
         def attempt(job: Job) -> Outcome:
             outcome = Outcome(job.source)
             try:
-                with naming(job.source):
-                    if job.source.is_dir():
+                with naming(job.source), _any_failure():
+                    if isdir(job.source):
+                        os.scandir(job.source).close()  # It may be closed to us, and not empty.
                         raise ImageError("no pictures in this folder")
                     work(job, outcome)
             except CaricatoError as error:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import mimetypes
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,13 +16,26 @@ from caricato.core.limits import MAX_TEXT_BYTES
 PICTURE_SUFFIXES = frozenset(
     [".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif"]
 ) | {".heic", ".heif"}
-VIDEO_SUFFIXES = frozenset([".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi"])
+VIDEO_SUFFIXES = frozenset(
+    [".mp4", ".mov", ".m4v", ".3gp", ".3g2", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".m2t"]
+) | {".ts", ".mpg", ".mpeg", ".vob", ".wmv", ".asf", ".flv", ".ogv", ".dv", ".mxf"}
+# Formats that neither Python's table of media types nor the lists above know in every release.
+_OTHER_SUFFIXES = frozenset(
+    [".jxl", ".jp2", ".apng", ".psd", ".xcf", ".tga", ".exr", ".dng", ".svgz", ".emf", ".wmf"]
+) | {".docx", ".pptx", ".odg", ".npy", ".npz", ".pts", ".ps", ".ai"}
 
 
-def visible_files(folder: Path) -> list[Path]:
+def names_format(suffix: str) -> bool:
+    """Whether an ending is a file format's, and not just part of a name such as `june.2024`."""
+    # Python's own table, not the machine's. Its shortest endings, such as `.a`, are too common.
+    typed = {known for known in mimetypes.MimeTypes().types_map[True] if len(known) > 3}
+    return suffix.lower() in typed | PICTURE_SUFFIXES | VIDEO_SUFFIXES | _OTHER_SUFFIXES
+
+
+def visible_files(folder: Path, unreadable: Callable[[OSError], None] | None = None) -> list[Path]:
     """Every file below a folder, in order, without what file managers and archivers leave."""
     found = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=unreadable):
         folders[:] = [name for name in folders if name[0] != "." and name != "__MACOSX"]
         found += [Path(parent, name) for name in names if name[0] != "."]
     return sorted(path for path in found if path.name.lower() not in ("thumbs.db", "desktop.ini"))
@@ -43,12 +57,14 @@ def read_text(path: Path, error: type[CaricatoError]) -> str:
         raise error(f"{path}: not UTF-8 text; save it as UTF-8") from cause
 
 
-def identity(path: Path) -> tuple[int, int] | None:
+def identity(path: Path) -> Hashable | None:
     """What is the same for every name and link of one file; None if there is no such file."""
     try:
         status = path.stat()
     except (OSError, ValueError):
         return None
+    if not status.st_ino:  # Some network drives and memory cards number no files.
+        return os.path.normcase(os.path.realpath(path))
     return status.st_dev, status.st_ino
 
 

@@ -5,32 +5,40 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import numpy as np
-import pillow_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import ImageError, LimitError, naming
+from caricato.core.errors import CaricatoError, ImageError, LimitError, naming
 from caricato.core.limits import MAX_PIXELS, MAX_SIDE
+from caricato.media.colour import SRGB, ColourSpace
+from caricato.media.opening import FORMATS, loaded, open_picture
+from caricato.media.transparency import alpha_of, scale_colour_key, with_alpha
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | np.ndarray
 """A path, a file's bytes, a binary file, a PIL image, or a grey, RGB or RGBA array of uint8."""
 
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF")
 _TOO_LARGE = f"the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE} px a side"
-
-pillow_heif.register_heif_opener()
-# Pillow's own guard stops below what phones save; `check_size` takes over from it.
-Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, 2 * MAX_PIXELS)
+# What makes a picture upright, for each EXIF orientation.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def name_of(source: Source) -> str:
     """What messages call a source."""
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else "the picture"
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return os.fspath(name) if isinstance(name, str | os.PathLike) else "the picture"
 
 
 def check_size(width: int, height: int) -> None:
@@ -41,60 +49,36 @@ def check_size(width: int, height: int) -> None:
 
 
 def read_image(source: Source) -> Pixels:
-    """The picture as RGB, or as RGBA if any of it is transparent."""
-    with naming(name_of(source)):
+    """The picture as RGB, or as RGBA if any of it is transparent. Erased colours are gone."""
+    with _explaining(source):
         if isinstance(source, np.ndarray):
             return _from_array(source)
-        with _opened(source) as image:
-            return _decode(ImageOps.exif_transpose(image))
-
-
-def pixel_count(content: bytes) -> int:
-    """Width times height, from a file's header alone. Raises what `read_image` would of it."""
-    with naming(name_of(content)), _opened(content) as image:
-        return image.width * image.height
-
-
-@contextmanager
-def _opened(source: Source) -> Iterator[Image.Image]:
-    try:
-        with ExitStack() as stack:
-            if isinstance(source, str | os.PathLike):
-                source = stack.enter_context(Path(source).open("rb"))
-            elif isinstance(source, bytes):
-                source = io.BytesIO(source)
-            if isinstance(source, Image.Image):
-                image = source
-            elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
-                if not (content := source.read()):
-                    raise ImageError("the file is empty")
-                image = Image.open(io.BytesIO(content), formats=FORMATS)
-            else:
-                raise ImageError(
-                    "expected a path, bytes, binary file, PIL image or array, "
-                    f"not {type(source).__name__}"
-                )
+        if isinstance(source, Image.Image):
+            check_size(*source.size)
+            scale_colour_key(source)
+            source.load()
+            return _decode(source)
+        with _file_of(source) as file:
+            image = open_picture(file)
             check_size(*image.size)
-            yield image
-    except UnidentifiedImageError as error:
-        raise ImageError(
-            f"not a picture, or one cut off; the formats are {', '.join(FORMATS)}"
-        ) from error
-    except Image.DecompressionBombError as error:
-        raise LimitError(f"too large; {_TOO_LARGE}") from error
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-        damaged = f"the file is cut off or damaged ({' '.join(str(error).split())})"
-        raise ImageError(getattr(error, "strerror", None) or damaged) from error
+            scale_colour_key(image)
+            return _decode(loaded(image, file))
+
+
+def pixel_count(source: str | os.PathLike[str] | bytes) -> int:
+    """Width times height, from a file's header alone. Raises what `read_image` would of it."""
+    with _explaining(source), _file_of(source) as file:
+        width, height = open_picture(file).size
+        check_size(width, height)
+        return width * height
 
 
 def is_picture(path: Path) -> bool:
     """Whether a file opens as a picture, whatever its name."""
     try:
-        Image.open(path, formats=FORMATS).close()
-    except Image.DecompressionBombError:
-        return True
-    except (OSError, ValueError):
-        return False
+        pixel_count(path)
+    except CaricatoError as error:
+        return isinstance(error, LimitError)
     return True
 
 
@@ -108,6 +92,47 @@ def flatten(image: Pixels) -> Pixels:
     return np.asarray(paper)
 
 
+@contextmanager
+def _explaining(source: Source) -> Iterator[None]:
+    with naming(name_of(source)):
+        try:
+            yield
+        except (CaricatoError, MemoryError):
+            raise
+        except UnidentifiedImageError as error:
+            raise ImageError(
+                f"not a picture, or one cut off; the formats are {', '.join(FORMATS)}"
+            ) from error
+        except Image.DecompressionBombError as error:
+            raise LimitError(f"too large; {_TOO_LARGE}") from error
+        except Exception as error:  # Pillow's decoders raise errors of every kind.
+            damaged = f"the file is cut off or damaged ({' '.join(str(error).split())})"
+            raise ImageError(getattr(error, "strerror", None) or damaged) from error
+
+
+@contextmanager
+def _file_of(source: object) -> Iterator[IO[bytes]]:
+    """A file that can seek. One that the caller opened is read from its start, and left open."""
+    if isinstance(source, str | os.PathLike):
+        with Path(source).open("rb") as file, _file_of(file) as seekable:
+            yield seekable
+        return
+    given: Any = io.BytesIO(source) if isinstance(source, bytes | bytearray) else source
+    if not hasattr(given, "read") or isinstance(given, io.TextIOBase):
+        raise ImageError(
+            f"expected a path, bytes, binary file, PIL image or array, not {type(source).__name__}"
+        )
+    if getattr(given, "closed", False):
+        raise ImageError("the file is closed")
+    try:
+        given.seek(0)
+    except (OSError, AttributeError):  # A pipe, or a download.
+        given = io.BytesIO(given.read())
+    if not given.read(1):
+        raise ImageError("the file is empty")
+    yield given
+
+
 def _from_array(array: np.ndarray) -> Pixels:
     if array.dtype != np.uint8 or array.ndim < 2 or array.shape[2:] not in ((), (3,), (4,)):
         raise ImageError(
@@ -119,31 +144,41 @@ def _from_array(array: np.ndarray) -> Pixels:
 
 
 def _decode(image: Image.Image) -> Pixels:
-    check_size(*image.size)
-    image.load()
-    ImageOps.exif_transpose(image, in_place=True)
-    profile = image.info.get("icc_profile")
-    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey.
-        image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
-    alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
-    colours = "CMYK" if image.mode == "CMYK" else "L" if image.mode in ("1", "L", "LA") else "RGB"
-    if image.mode != colours:
-        image = (image.convert("RGBA") if alpha else image).convert(colours)
-    if profile:
-        image = _to_srgb(image, profile)
-    if image.mode != "RGB":
-        image = image.convert("RGB")
-    if alpha and alpha.getextrema() != (255, 255):
-        image.putalpha(alpha)
-    return np.asarray(image)
+    profile, space = image.info.get("icc_profile"), _colour_space(image)
+    with suppress(Exception):  # EXIF that cannot be read says nothing.
+        image = image.transpose(_TURNS[int(image.getexif()[ExifTags.Base.Orientation])])
+    alpha = alpha_of(image)
+    image = _eight_bits(image)
+    if profile and not space.hdr:
+        # Editors leave a profile on pictures turned grey. Viewers ignore one that does not fit.
+        with suppress(ImageCms.PyCMSError):
+            image, space = _through_profile(image, profile), SRGB
+    colours = np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+    if space != SRGB:
+        colours = space.to_srgb(colours)
+    return colours if alpha is None else with_alpha(colours, alpha)
 
 
-def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
-    try:
-        srgb = ImageCms.createProfile("sRGB")
-        return (
-            ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
-        )
-    except ImageCms.PyCMSError:
-        # Editors leave a colour profile on pictures turned grey. Viewers ignore one that won't fit.
+def _eight_bits(image: Image.Image) -> Image.Image:
+    """Grey, RGB or CMYK, as a colour profile needs. Pillow would clip deeper grey."""
+    if image.mode.startswith("I"):
+        return Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
+    if image.mode == "F" and np.asarray(image).max() <= 1:
+        return Image.fromarray(np.asarray(image) * 255 + 0.5).convert("L")
+    mode = "CMYK" if image.mode == "CMYK" else "L" if image.mode in ("1", "L", "LA") else "RGB"
+    if image.mode == mode:
         return image
+    return (image.convert("RGBA") if image.has_transparency_data else image).convert(mode)
+
+
+def _through_profile(image: Image.Image, profile: bytes) -> Image.Image:
+    srgb = ImageCms.createProfile("sRGB")
+    return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
+
+
+def _colour_space(image: Image.Image) -> ColourSpace:
+    if tags := image.info.get("nclx_profile"):
+        return ColourSpace.tagged(tags["color_primaries"], tags["transfer_characteristics"])
+    if "srgb" in image.info:
+        return SRGB
+    return ColourSpace.of_png(image.info.get("chromaticity"), image.info.get("gamma"))

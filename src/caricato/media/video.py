@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -11,118 +13,98 @@ import numpy as np
 from av.video.reformatter import Colorspace
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import ImageError, OptionError
-from caricato.media.images import check_size
+from caricato.core.errors import CaricatoWarning, ImageError, OptionError, OutputError
+from caricato.media.encode import VIDEO
+from caricato.media.playback import Player, check_whole, open_video, packets_of
+from caricato.media.sound import carrier, playable_track
 
 Filter = Callable[[Pixels, float], Pixels]
-"""Takes an upright RGB frame and its time in seconds. Its results are all of one size."""
+"""Takes an upright sRGB frame and its time in seconds. Its results are all of one size."""
 
-# The container, and its codecs for video and for sound that cannot be copied.
-_KINDS = {
-    ".mp4": ("mp4", "libx264", "aac"),
-    ".m4v": ("mp4", "libx264", "aac"),
-    ".mov": ("mov", "libx264", "aac"),
-    ".mkv": ("matroska", "libx264", "aac"),
-    ".webm": ("webm", "libvpx-vp9", "libopus"),
-}
-# Playlists and the like can name other files and addresses, so only these are opened.
-_READING = {"format_whitelist": "mov,mp4,matroska,webm,avi,mpegts"}
+_TICK = Fraction(1, 120_000)  # Every usual frame rate is a whole number of these.
 _BT709 = 1
+_QUALITY = {
+    # With B-frames, an MP4 whose frame rate varies would state too short a length.
+    "libx264": {"crf": "18", "preset": "veryfast", "bf": "0"},
+    "libvpx-vp9": {"crf": "18", "b": "0", "cpu-used": "4"},
+}
+_MOST_DAMAGED_AT_END = 2  # Packets. A download that reserved its space ends in many more.
 
 
 def check_suffix(path: Path) -> None:
-    if path.suffix.lower() not in _KINDS:
-        raise OptionError(f"{path}: a video's name must end in {', '.join(_KINDS)}")
+    if path.suffix[1:].lower() not in VIDEO:
+        raise OptionError(f"{path}: a video's name must end in .{', .'.join(VIDEO)}")
 
 
 def filter_video(source: Path, target: Path, suffix: str, change: Filter, comment: str) -> None:
-    """Writes `target` as the kind of file that `suffix` names."""
-    try:
-        file = source.open("rb")
-    except OSError as error:
-        raise ImageError(error.strerror) from error
-    kind, *codecs = _KINDS[suffix.lower()]
+    """Writes `target` as the kind of file that `suffix` names. Warns of what is left out."""
+    with open_video(source) as reading:
+        check_whole(reading)
+        tracks = len(reading.streams.audio)
+    heard = playable_track(source, tracks)
+    kind, video_codec, sound_codec = VIDEO[suffix[1:].lower()]
+    options = {"movflags": "+faststart"} if kind in ("mp4", "mov") else {}
     try:
         with (
-            file,
-            av.open(file, "r", options=_READING) as reading,
-            target.open("wb") as output,
-            av.open(output, "w", kind) as writing,
+            open_video(source) as reading,
+            # By name, because FFmpeg opens the file again to move its index to the front.
+            av.open(f"file:{target}", "w", kind, container_options=options) as writing,
         ):
-            if not reading.streams.video:
-                raise ImageError("it has no video")
             writing.metadata["comment"] = comment
-            _Copier(reading, writing, *codecs).run(change)
+            player = Player(reading)
+            recorder = _Recorder(writing, video_codec, player.rate)
+            track = None if heard is None else reading.streams.audio[heard]
+            sound = track and carrier(reading, track, writing, sound_codec)
+            for packet in packets_of(reading, player.film, *([track] if track else [])):
+                if sound and packet.stream.type == "audio":
+                    recorder.write(sound.carry(packet))
+                else:
+                    for frame, time in player.play(packet):
+                        recorder.record(change(frame, time), time)
+            if player.damaged_in_a_row > _MOST_DAMAGED_AT_END:
+                raise ImageError(f"the video is cut off or damaged after {player.shown} frames")
+            for frame, time in player.play(None):
+                recorder.record(change(frame, time), time)
+            if not player.shown:
+                raise ImageError("the video is cut off or damaged: no frame can be decoded")
+            recorder.write([*recorder.stream.encode(), *(sound.finish() if sound else [])])
     except av.FFmpegError as error:
-        raise ImageError(f"not a video, or cut off or damaged ({error.strerror})") from error
+        raise OutputError(f"the drawn video cannot be written: {error.strerror}") from error
+    if tracks and heard is None:
+        _warn(source, "its sound cannot be decoded, so the drawn video is silent")
+    if player.damaged:
+        _warn(source, f"damaged frames were left out ({player.damaged})")
 
 
-class _Copier:
-    def __init__(self, reading: Any, writing: Any, video_codec: str, sound_codec: str) -> None:
-        self.reading, self.writing, self.film = reading, writing, reading.streams.video[0]
-        self.width = round(self.film.width * (self.film.sample_aspect_ratio or 1))
-        self.height = self.film.height
-        check_size(self.width, self.height)
-        rate = self.film.guessed_rate or 30
-        self.video = writing.add_stream(
-            video_codec, rate, options={"crf": "18", "preset": "veryfast"}
-        )
-        self.video.pix_fmt = "yuv420p"
-        context = self.video.codec_context
-        context.time_base = self.film.time_base
+def _warn(source: Path, what: str) -> None:
+    warnings.warn(f"{source}: {what}", CaricatoWarning, stacklevel=3)
+
+
+class _Recorder:
+    def __init__(self, writing: Any, codec: str, rate: Fraction) -> None:
+        self.stream = writing.add_stream(codec, rate, options=dict(_QUALITY[codec]))
+        context = self.stream.codec_context
+        context.pix_fmt, context.time_base = "yuv420p", _TICK
         context.colorspace = context.color_primaries = context.color_trc = _BT709
-        self.sounds: dict[int, tuple[Any, bool]] = {}
-        for sound in reading.streams.audio[:1]:
-            if sound.codec_context.name == sound_codec.removeprefix("lib"):
-                self.sounds[sound.index] = writing.add_stream_from_template(sound), True
-            else:
-                self.sounds[sound.index] = writing.add_stream(sound_codec, 48_000), False
-        self.frames = self.packets = 0
-        self.waiting: list[Any] = []
+        self._writing, self._step, self._last = writing, round(1 / rate / _TICK), -1
+        self._waiting: list[Any] = []
 
-    def run(self, change: Filter) -> None:
-        for packet in self.reading.demux(self.film, *self.reading.streams.audio[:1]):
-            if packet.stream.type == "video":
-                self.packets += packet.size > 0
-                for frame in packet.decode():
-                    self._picture(frame, change)
-            else:
-                self._sound(packet)
-        # AVI counts frames that it merely repeats.
-        listed = 0 if self.reading.format.name == "avi" else self.film.frames
-        if not self.frames or self.packets < 0.9 * listed:
-            raise ImageError(f"the video is cut off after {self.frames} frames")
-        for stream, copied in [(self.video, False), *self.sounds.values()]:
-            self._write([] if copied else stream.encode())
-
-    def _picture(self, frame: Any, change: Filter) -> None:
-        # A recording may change size midway, or have pixels that are not square.
-        pixels = frame.to_ndarray(format="rgb24", width=self.width, height=self.height)
-        upright = np.rot90(pixels, round(frame.rotation / 90))
-        pts = frame.pts
-        if pts is None:
-            pts = round(self.frames / self.video.codec_context.framerate / self.film.time_base)
-        image = change(np.ascontiguousarray(upright), float(pts * self.film.time_base))
+    def record(self, image: Pixels, time: float) -> None:
         height, width = (side // 2 * 2 for side in image.shape[:2])  # As 4:2:0 colour needs.
-        if not self.frames:
-            self.video.width, self.video.height = width, height
-        drawn = av.VideoFrame.from_ndarray(np.ascontiguousarray(image[:height, :width]), "rgb24")
-        drawn = drawn.reformat(format="yuv420p", dst_colorspace=Colorspace.ITU709)
-        drawn.pts, drawn.time_base = pts, self.film.time_base
-        self.frames += 1
-        self._write(self.video.encode(drawn))
+        if self._last < 0:
+            self.stream.codec_context.width, self.stream.codec_context.height = width, height
+        frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image[:height, :width]), "rgb24")
+        frame = frame.reformat(format="yuv420p", dst_colorspace=Colorspace.ITU709)
+        self._last = max(round(time / _TICK), self._last + 1)
+        frame.pts, frame.time_base = self._last, _TICK
+        self.write(self.stream.encode(frame))
 
-    def _sound(self, packet: Any) -> None:
-        stream, copied = self.sounds[packet.stream.index]
-        if not copied:
-            self._write([made for frame in packet.decode() for made in stream.encode(frame)])
-        elif packet.dts is not None:
-            packet.stream = stream
-            self._write([packet])
-
-    def _write(self, packets: list[Any]) -> None:
+    def write(self, packets: list[Any]) -> None:
         """The first packet writes the header, which must wait for the first frame's size."""
-        self.waiting += packets
-        if self.frames:
-            self.writing.mux(self.waiting)
-            self.waiting = []
+        for packet in packets:
+            if packet.stream.type == "video":
+                packet.duration = self._step  # Or the last frame would last no time.
+        self._waiting += packets
+        if self._last >= 0:
+            self._writing.mux(self._waiting)
+            self._waiting = []

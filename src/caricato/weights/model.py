@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import ctypes
+import os
+import sys
 import threading
+import weakref
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -12,6 +17,7 @@ import numpy as np
 import onnxruntime
 
 from caricato.core.errors import ModelError, OptionError
+from caricato.core.threads import usable_cores
 from caricato.weights.batching import Batcher, Inputs
 from caricato.weights.manifest import Entry, entries_of
 
@@ -23,6 +29,9 @@ _NO_GPU = (
 )
 _KEPT_INPUT = 3 * 600 * 600
 
+_models: weakref.WeakSet[Model] = weakref.WeakSet()
+
+# For a program that imported ONNX Runtime before `caricato` could turn its telemetry off.
 onnxruntime.disable_telemetry_events()
 
 
@@ -30,7 +39,9 @@ def open_session(
     graph: bytes, threads: int | None = None, device: Device = "cpu"
 ) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads or 0
+    # ONNX Runtime's own choice, 0, counts the machine's physical cores whatever our share of them.
+    limited = usable_cores() < (os.cpu_count() or 1)
+    options.intra_op_num_threads = threads or (usable_cores() if limited else 0)
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # Pictures come in every size, and each would keep a plan.
     # Several networks take turns, so one that has finished must not spin on the cores.
@@ -61,11 +72,16 @@ class Model:
             raise OptionError(_NO_GPU)
         if threads is not None and threads < 1:
             raise OptionError("threads must be at least 1")
+        if device == "cuda":
+            # pip puts CUDA where no loader looks. What this prints must stay out of `--json`.
+            with redirect_stdout(sys.stderr):
+                onnxruntime.preload_dlls()
         self.entries, self.threads, self.device = entries_of(folder), threads, device
         self.batches = device == "cuda"
         """Whether calls from several threads are joined, where their inputs are of one shape."""
         self._networks: dict[str, Callable[[Inputs], list[np.ndarray]]] = {}
         self._lock = threading.Lock()
+        _models.add(self)
 
     def entry(self, network: str) -> Entry:
         if network not in self.entries:
@@ -85,10 +101,24 @@ class Model:
                 graph = entry.read()
                 try:
                     run = partial(_run, open_session(graph, self.threads, self.device))
-                except OptionError:
+                except (OptionError, MemoryError):
                     raise
                 except Exception as error:  # ONNX Runtime's errors share no other base.
                     cause = str(error).partition("\n")[0]
                     raise ModelError(f"{entry.folder / entry.file}: damaged ({cause})") from error
                 self._networks[network] = Batcher(run) if self.batches else run
             return self._networks[network]
+
+    def _start_afresh(self) -> None:
+        """A forked child lacks its parent's threads, and freeing a session would wait for them."""
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._networks))  # Kept even at exit.
+        self._networks, self._lock = {}, threading.Lock()
+
+
+def _after_fork() -> None:
+    for model in _models:
+        model._start_afresh()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
