@@ -11,6 +11,8 @@ import torch
 from safetensors.torch import save_file
 
 from caricato.engine.checkpoint import FILE, load_checkpoint
+from caricato.training.painter import styles
+from caricato.training.runs import reopen
 
 RECORDS = sorted(Path(__file__).parent.glob("[0-9]*/checkpoints/*.txt"))
 
@@ -47,3 +49,26 @@ def test_a_recorded_run_resumes(run, prepared, tmp_path, record):
         assert (before.step, after.run.step) == (1, 2)
         # Each optimiser went on from its stored state.
         assert {int(x) for name, x in after.tensors.items() if name.endswith("/step")} == {2}
+
+
+def version_1(name, folder):
+    build(Path(__file__).parent / "1" / "checkpoints" / f"{name}.txt", folder)
+    return reopen(folder)[0]
+
+
+def test_a_version_1_painter_keeps_that_releases_styles(tmp_path, monkeypatch):
+    monkeypatch.setitem(styles.STYLES, "ink", styles.STYLES["paint"])
+    task = version_1("painter", tmp_path)
+    assert " ".join(task.recipe.styles) == "paint comic pencil airbrush watercolour ink"
+    ink = task.recipe.styles["ink"]
+    assert (ink.gain, ink.borrowed, ink.lines, ink.grey.light_skin) == (12, 0.75, 0.7, 228)
+
+    graph, given = task.graph(), []
+    graph.module.network.register_forward_pre_hook(lambda _, inputs: given.append(inputs[2]))
+    graph.module(**graph.inputs | {"noise": torch.zeros(2, 4), "styles": torch.tensor([3, 5])})
+    assert given[0].flatten().tolist() == pytest.approx([0, 0, 0, 0, -0.3, -1.4, 0.7, 0])
+
+
+def test_a_version_1_paper_painter_keeps_its_crop_and_its_content_loss(tmp_path):
+    task = version_1("painter-paper", tmp_path)
+    assert task.graph().details["margin"] is None and not task.recipe.normalised

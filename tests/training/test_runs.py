@@ -15,7 +15,6 @@ from caricato.engine.checkpoint import FILE, load_checkpoint, save_checkpoint
 from caricato.engine.machine import Machine
 from caricato.engine.task import Graph
 from caricato.faces.reader import Reader
-from caricato.papers.carigan.task import CariGANTask
 from caricato.training.detector.task import DetectorTask
 from caricato.training.painter.task import PainterTask
 from caricato.training.runs import reopen, train
@@ -63,36 +62,6 @@ def test_each_network_trains_exports_and_runs(
         assert not np.array_equal(own.parse().ids, portrait.parse().ids)
     else:
         assert not np.array_equal(own.draw(frame="head").image, portrait.draw(frame="head").image)
-
-
-@pytest.mark.parametrize("recipe", ["base-gan", "mask-g", "mask-g-d", "mask-if", "paper"])
-def test_each_ablation_uses_only_its_own_parts(prepared, tmp_path, recipe):
-    heard = {}
-    settings = TINY | {"width": "4"}
-    task = train(
-        "painter",
-        [prepared],
-        tmp_path,
-        recipe,
-        settings,
-        report=lambda *told: heard.update(told[2]),
-    )
-    assert ("diversity" in heard) == (recipe == "paper")
-    mask_weights = [
-        task.generator.down[0][0].weight.grad[:, 3],
-        task.critic.body[0][0].weight.grad[:, 3],
-    ]
-    uses = [bool(gradient.any()) for gradient in mask_weights]
-    assert uses == [recipe != "base-gan", recipe not in ("base-gan", "mask-g")]
-
-
-def test_the_papers_generator_is_pix2pixs_eight_level_u_net():
-    with torch.device("meta"):
-        generator = CariGANTask(CariGANTask.presets["paper"]).generator
-    assert len(generator.down) == 8
-    assert sum(parameter.numel() for parameter in generator.parameters()) == pytest.approx(
-        54.4e6, rel=0.01
-    )
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from caricato.datasets.prepared import load_prepared, read_map
 from caricato.engine import augment, outlines
 from caricato.geometry import head
 from caricato.training.painter import faithfulness, toning
+from caricato.training.painter.styles import STYLES
 
 
 def test_distortion_reaches_both_thin_and_huge_lower_lips(face):
@@ -31,8 +32,10 @@ def test_drawn_labels_have_larger_eyes_nose_and_mouth_and_thinner_brows_and_lips
 def test_an_example_in_grey_is_shaded_darker_for_darker_skin(portrait, face, style):
     painting = (0.7 * portrait.image).astype(np.uint8)
     painting[-100:] = 255  # Skin that is itself the paper's white cannot be shaded.
-    drawn = toning.redone(Shown(painting, face.dense), style)
-    toned = [toning.toned(drawn, style, np.zeros(4), np.full(3, skin)) for skin in (60, 190)]
+    drawn = toning.redone(Shown(painting, face.dense), STYLES[style])
+    toned = [
+        toning.toned(drawn, STYLES[style], np.zeros(4), np.full(3, skin)) for skin in (60, 190)
+    ]
     dark, light = (head.skin_colour(shown.image, face.dense) for shown in toned)
     assert np.ptp(dark) == 0 and 100 < dark[0] < light[0] - 30
 

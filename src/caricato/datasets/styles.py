@@ -10,8 +10,6 @@ import numpy as np
 from caricato.datasets.prepared import Item
 from caricato.geometry import affine
 
-STYLES = ("paint", "comic", "pencil", "airbrush", "watercolour", "ink")
-GREY_STYLES = ("ink", "pencil")
 NOISE = 4
 _SIDE = 128
 _MEASURES = ("chroma", "light", "contrast", "extremes", "line", "flat", "grain", "paper")
@@ -20,8 +18,7 @@ _MEASURES = ("chroma", "light", "contrast", "extremes", "line", "flat", "grain",
 @dataclass(frozen=True)
 class Artwork:
     item: Item
-    style: int
-    """An index into STYLES."""
+    style: str
     manner: np.ndarray
     """Its line, grain, contrast and colour, in deviations within the style: the painter's noise."""
 
@@ -32,11 +29,11 @@ def sort_by_style(items: list[Item]) -> list[Artwork]:
     ranks = (raw.argsort(0).argsort(0) + 0.5) / len(raw)
     m = dict(zip(_MEASURES, raw.T, strict=True))
     r = dict(zip(_MEASURES, ranks.T, strict=True))
-    style = np.full(len(items), -1)
+    style = np.full(len(items), "", object)
 
     def take(name: str, among: np.ndarray, score: np.ndarray, share: float) -> None:
-        free = np.flatnonzero(among & (style < 0))
-        style[free[np.argsort(-score[free])[: round(share * among.sum())]]] = STYLES.index(name)
+        free = np.flatnonzero(among & (style == ""))
+        style[free[np.argsort(-score[free])[: round(share * among.sum())]]] = name
 
     grey = m["chroma"] < 9
     take("ink", grey, r["extremes"] + 1.3 * r["line"] + 0.4 * r["light"], 0.33)
@@ -47,11 +44,11 @@ def sort_by_style(items: list[Item]) -> list[Artwork]:
     take("paint", ~grey, r["contrast"] + r["line"] + r["grain"] / 2 - r["extremes"], 0.36)
 
     artworks = []
-    for number in np.unique(style[style >= 0]).tolist():
-        members = np.flatnonzero(style == number)
+    for name in sorted(set(style) - {""}):
+        members = np.flatnonzero(style == name)
         along = [r["line"], r["grain"] - r["flat"], r["contrast"], r["chroma"]]
         manners = _standard(np.stack(along, 1)[members])
-        artworks += [Artwork(items[i], number, z) for i, z in zip(members, manners, strict=True)]
+        artworks += [Artwork(items[i], name, z) for i, z in zip(members, manners, strict=True)]
     return artworks
 
 

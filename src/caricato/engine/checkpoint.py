@@ -31,6 +31,8 @@ class Run:
     notes: dict[str, Any] = field(default_factory=dict)
     started_from: list[dict[str, Any]] = field(default_factory=list)
     """The recipe and length of each earlier run whose weights this one carries on."""
+    asked: dict[str, Any] | None = None
+    """The preset and the changes to it that the run was started with, if they are known."""
     step: int = 0
     images: int = 0
     seconds: float = 0.0
@@ -44,6 +46,8 @@ class Run:
 class Checkpoint:
     run: Run
     tensors: dict[str, Tensor]
+    version: int
+    """Of the file's format."""
 
     def restore(self, modules: nn.Module, optimisers: dict[str, Optimizer] | None = None) -> None:
         try:
@@ -87,9 +91,9 @@ def load_checkpoint(folder: Path) -> Checkpoint:
             with safe_open(folder / FILE, "pt") as file:
                 header = json.loads(file.metadata()["caricato"])
                 check_version("checkpoint", header, ModelError)
-                del header["format"]
+                version = header.pop("format")
                 tensors = {key: file.get_tensor(key).clone() for key in list(file.keys())}
-                return Checkpoint(Run(**header), tensors)
+                return Checkpoint(Run(**header), tensors, version)
         except FileNotFoundError as error:
             raise ModelError("no such checkpoint") from error
         except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:

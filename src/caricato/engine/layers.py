@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from caricato.core.errors import ModelError
+
 
 def unit(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
     return nn.Sequential(
@@ -68,4 +70,9 @@ def pretrained_weights(name: str) -> dict[str, Tensor]:
     from huggingface_hub import hf_hub_download
     from safetensors.torch import load_file
 
-    return load_file(hf_hub_download(name, "model.safetensors"))
+    try:
+        return load_file(hf_hub_download(name, "model.safetensors"))
+    except OSError as error:
+        raise ModelError(
+            f"{name} cannot be fetched from huggingface.co; to do without, --set pretrained=false"
+        ) from error

@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 import torch
-from lightning_fabric import Fabric
 from PIL import Image
 from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 from torch.utils.tensorboard import SummaryWriter
 
-from caricato.core.errors import TrainingError
+from caricato.core.errors import OutputError, TrainingError
 from caricato.datasets.prepared import Item
 from caricato.engine.checkpoint import Checkpoint, Run, save_checkpoint
+from caricato.engine.launch import launch
 from caricato.engine.machine import Machine
 from caricato.engine.task import Minibatch, NetworkTask, Sample, Sampler, Step
 from caricato.media.files import writing
@@ -46,13 +46,7 @@ class Trainer:
 
     def __init__(self, task: NetworkTask[Any], run: Run, folder: Path, machine: Machine) -> None:
         self.task, self.run, self.folder, self.machine = task, run, folder, machine
-        self.fabric = Fabric(
-            accelerator=machine.device,
-            devices=machine.devices,
-            num_nodes=machine.nodes,
-            precision="bf16-mixed" if _gains_from_bfloat16(machine) else "32-true",
-        )
-        self.fabric.launch()
+        self.fabric = launch(machine)
         task.modules.to(self.fabric.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.optimisers = task.optimisers()
         self.rates = {
@@ -70,7 +64,7 @@ class Trainer:
         firsts = itertools.count(run.images + fabric.global_rank * recipe.batch, stride)
         order = (range(first, first + recipe.batch) for first in firsts)
         batches = iter(DataLoader(samples, batch_sampler=order, num_workers=self.machine.workers))  # type: ignore[arg-type]
-        board = SummaryWriter(str(self.folder / "curves")) if fabric.is_global_zero else None
+        board = self._board() if fabric.is_global_zero else None
         recent: dict[str, list[float]] = defaultdict(list)
         saved = time.monotonic()
         progress, _ = self._agree(saved)
@@ -97,6 +91,12 @@ class Trainer:
         if board:
             board.close()
         fabric.barrier()
+
+    def _board(self) -> SummaryWriter:
+        try:
+            return SummaryWriter(str(self.folder / "curves"))
+        except OSError as error:
+            raise OutputError(f"{self.folder}: cannot be written: {error.strerror}") from error
 
     def _agree(self, saved: float) -> tuple[float, bool]:
         """The run's progress and whether a checkpoint is due, by the first process's clock."""
@@ -151,11 +151,3 @@ class Trainer:
         board.add_image("samples", sheet, self.run.images, dataformats="HWC")
         with writing(self.folder / "samples.jpg", overwrite=True) as path:
             Image.fromarray(sheet).save(path, "JPEG", quality=92)
-
-
-def _gains_from_bfloat16(machine: Machine) -> bool:
-    if machine.precision != "auto":
-        return machine.precision == "bfloat16"
-    if machine.device == "cuda":
-        return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()

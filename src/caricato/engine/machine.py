@@ -11,10 +11,10 @@ from caricato.core.declare import option
 
 class Machine(BaseModel, frozen=True):
     device: Literal["cpu", "cuda"] = option("cpu", "what to train on")
-    devices: int = option(1, "GPUs on each node, or processes on a CPU", "N", ge=1)
-    nodes: int = option(1, "machines that train together", "N", ge=1)
-    threads: int | None = option(None, "threads of each process", "N", ge=1)
-    workers: int = option(0, "processes that load data for each device", "N", ge=0)
+    devices: int = option(1, "GPUs on each node, or processes on a CPU", "N", ge=1, le=64)
+    nodes: int = option(1, "machines that train together", "N", ge=1, le=1024)
+    threads: int | None = option(None, "threads of each process", "N", ge=1, le=1024)
+    workers: int = option(0, "processes that load data for each device", "N", ge=0, le=256)
     precision: Literal["auto", "bfloat16", "float32"] = option(
         "auto",
         "auto takes mixed bfloat16 where the hardware has it",
@@ -23,6 +23,6 @@ class Machine(BaseModel, frozen=True):
         None,
         "a time budget for the whole run; the learning rate's schedule is fitted into it",
         "M",
-        ge=0,
+        gt=0,
     )
     save_seconds: float = option(120, "the time between checkpoints", "S", ge=0)

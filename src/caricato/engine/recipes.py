@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
@@ -21,9 +22,13 @@ Weight = Annotated[float, Field(ge=0, le=1e6)]
 Positive = Annotated[float, Field(gt=0, le=1e6)]
 
 
-class Recipe(BaseModel):
+class Record(BaseModel):
+    """Settings that are checked as they are made, and never changed."""
+
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid", allow_inf_nan=False)
 
+
+class Recipe(Record):
     images: Count
     """The length of the run."""
     batch: Annotated[int, Field(ge=1, le=4096)]
@@ -43,7 +48,9 @@ class Recipe(BaseModel):
             return cls.model_validate(dict(settings))
         except ValidationError as error:
             first = error.errors()[0]
-            key = first["loc"][0]
+            key = ".".join(map(str, first["loc"]))
+            if first["type"] == "missing":
+                raise OptionError(f"the setting {key} is missing") from None
             if first["type"] == "extra_forbidden":
                 known = ", ".join(cls.model_fields)
                 raise OptionError(f"unknown setting {key!r}; the settings are {known}") from None
@@ -57,11 +64,11 @@ class Recipe(BaseModel):
 R = TypeVar("R", bound=Recipe)
 
 
-def read_recipe(presets: Mapping[str, R], name: str) -> tuple[R, dict[str, Any]]:
+def read_recipe(presets: Collection[str], name: str) -> tuple[str, dict[str, Any]]:
     """The preset `name` and no changes; or the base and the changes in the TOML file `name`."""
     if name in presets:
-        return presets[name], {}
-    if not Path(name).is_file():
+        return name, {}
+    if not os.path.lexists(name):
         raise OptionError(f"unknown recipe {name!r}; give a file or one of: {', '.join(presets)}")
     with naming(name):
         try:
@@ -73,7 +80,7 @@ def read_recipe(presets: Mapping[str, R], name: str) -> tuple[R, dict[str, Any]]
         base = str(stored.pop("base", "default"))
         if base not in presets:
             raise DataError(f"unknown base {base!r}; the presets are {', '.join(presets)}")
-        return presets[base], stored
+        return base, stored
 
 
 def typed(text: str) -> Any:

@@ -11,12 +11,25 @@ from caricato.geometry import affine
 _EYE_DISTANCE, _CROP, _EYE_LEVEL = 75, 300, 0.44
 
 
-def paper_alignment(points: Points, size: int) -> Affine:
-    """From a picture with these 17 landmarks to the paper's crop, `size` px wide."""
+def paper_alignment(points: Points, size: int, margin: float | None = None) -> Affine:
+    """From a picture with these 17 landmarks to the paper's crop, `size` px wide, eyes level.
+
+    The crop is the square around the landmarks, with `margin` times its side added at each edge.
+    With no margin it is a fixed square about the eyes, which cuts off many caricatures' chins.
+    A painter must draw with the margin that it learned with, which is in its model's details.
+    """
     eyes = points[8:12].reshape(2, 2, 2).mean(1)
     half = _EYE_DISTANCE / _CROP / 2
     wanted = size * np.array([(0.5 - half, _EYE_LEVEL), (0.5 + half, _EYE_LEVEL)])
-    return affine.similarity(eyes, wanted)
+    level = affine.similarity(eyes, wanted)
+    if margin is None:
+        return level
+    placed = affine.apply(level, points)
+    low, high = placed.min(0), placed.max(0)
+    zoom = (size - 1) / ((1 + 2 * margin) * (high - low).max())
+    crop = zoom * level
+    crop[:, 2] += (size - 1) / 2 - zoom * (low + high) / 2
+    return crop
 
 
 def block_mask(points: Points, width: int, height: int, block: int) -> np.ndarray:

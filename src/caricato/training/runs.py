@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,11 +12,12 @@ from typing import Any
 import cv2
 import torch
 
-from caricato.core.errors import OptionError
+from caricato.core.errors import OptionError, TrainingError, naming
 from caricato.datasets.prepared import load_prepared
 from caricato.engine import checkpoint, recipes
-from caricato.engine.checkpoint import Run, load_checkpoint
+from caricato.engine.checkpoint import Run
 from caricato.engine.export import add_to_model
+from caricato.engine.launch import check_devices
 from caricato.engine.loop import Report, Trainer
 from caricato.engine.machine import Machine
 from caricato.engine.onnx_file import onnx_weights
@@ -22,9 +25,24 @@ from caricato.engine.task import NetworkTask, Task
 from caricato.papers.parsing.styler_task import StylerTask
 from caricato.papers.parsing.warper_task import WarperTask
 from caricato.training import catalogue
+from caricato.training.migrations import open_checkpoint
 from caricato.weights import manifest
 
 
+@contextmanager
+def _sizes_explained() -> Iterator[None]:
+    """PyTorch tells of sizes too large or too small only in its messages."""
+    try:
+        yield
+    except (MemoryError, RuntimeError, ValueError) as error:
+        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "CPUAllocator" in str(error):
+            raise TrainingError("out of memory; lower batch, size or width with --set") from error
+        if "more than 1 value per channel" in str(error):
+            raise OptionError("batch or size is too small for this network's BatchNorm") from error
+        raise
+
+
+@_sizes_explained()
 def train(
     network: str,
     data: Sequence[Path],
@@ -37,24 +55,29 @@ def train(
 ) -> Task[Any]:
     """Trains a network in `folder`, going on from the checkpoint there if it has one."""
     machine = machine or Machine()
+    check_devices(machine)
     if machine.threads:
         torch.set_num_threads(machine.threads)
     cv2.setNumThreads(1)  # Its idle threads would spin beside PyTorch's.
-    preset, in_file = recipes.read_recipe(catalogue.presets(network), recipe_name)
+    presets = catalogue.presets(network)
+    base, in_file = recipes.read_recipe(presets, recipe_name)
     typed = {key: recipes.typed(text) for key, text in (overrides or {}).items()}
-    recipe = catalogue.make_recipe(network, preset.model_dump(), in_file, typed)
+    recipe = catalogue.make_recipe(network, presets[base].model_dump(), in_file, typed)
+    asked = {"base": base, "file": in_file, "set": typed}
+    run = Run(network, Path(recipe_name).stem, recipe.model_dump(), [], asked=asked)
+    last = open_checkpoint(folder) if os.path.lexists(folder / checkpoint.FILE) else None
+    if last:
+        if not _goes_on(last.run, run, in_file, typed):
+            raise OptionError(f"{folder}: holds a run of another recipe; choose a new folder")
+        run, recipe = last.run, _recipe(last.run)
     prepared = load_prepared(data)
     torch.manual_seed(recipe.seed)
-    task = catalogue.task_class(network, recipe.model_dump())(recipe)
-    last = load_checkpoint(folder) if (folder / checkpoint.FILE).exists() else None
-    if last:
-        run, task.notes = last.run, last.run.notes
-        if run.network != network or _recipe(run) != recipe:
-            raise OptionError(f"{folder}: holds a run of another recipe; choose a new folder")
-    else:
-        run = Run(network, Path(recipe_name).stem, recipe.model_dump(), [])
+    task = catalogue.task_class(network, run.recipe)(recipe)
+    task.notes = run.notes
+    if not last:
         if start_from:
-            _inherit(task, run, start_from)
+            with naming("--from"):
+                _inherit(task, run, start_from)
         elif recipe.pretrained:
             task.load_pretrained()
         task.study(prepared.items)
@@ -73,7 +96,7 @@ def train(
 
 def reopen(folder: Path) -> tuple[Task[Any], Run]:
     """A run's task with its latest weights, ready to be applied."""
-    last = load_checkpoint(folder)
+    last = open_checkpoint(folder)
     task = catalogue.task_class(last.run.network, last.run.recipe)(_recipe(last.run))
     task.notes = last.run.notes
     last.restore(task.modules)
@@ -88,14 +111,27 @@ def export(folder: Path, model_folder: Path, overwrite: bool = False) -> manifes
     return add_to_model(task, run, model_folder, overwrite)
 
 
+def _goes_on(stored: Run, new: Run, in_file: dict[str, Any], typed: dict[str, Any]) -> bool:
+    """Whether the new run is the stored one. The command that started a run always resumes it,
+    even if its preset has changed since."""
+    if stored.network != new.network:
+        return False
+    recipe = _recipe(stored)
+    return recipe == _recipe(new) or (
+        stored.recipe_name == new.recipe_name
+        and stored.asked in (None, new.asked)
+        and catalogue.make_recipe(stored.network, stored.recipe, in_file, typed) == recipe
+    )
+
+
 def _recipe(run: Run) -> recipes.Recipe:
     return catalogue.make_recipe(run.network, {}, run.recipe, {})
 
 
 def _inherit(task: Task[Any], run: Run, folder: Path) -> None:
     """Takes the weights of an earlier run or of a model, and with them their history and terms."""
-    if not (folder / manifest.FILE).exists():
-        earlier = load_checkpoint(folder)
+    if not os.path.lexists(folder / manifest.FILE):
+        earlier = open_checkpoint(folder)
         earlier.restore(task.modules)
         run.started_from, run.credits = earlier.run.history(), earlier.run.credits
         return

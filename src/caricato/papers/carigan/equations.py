@@ -33,6 +33,14 @@ def content_loss(fake: Tensor, real: Tensor, heat: Tensor) -> Tensor:
     return ((real - fake) * heat).abs().mean()
 
 
+def normalised(heat: Tensor) -> Tensor:
+    """A heatmap with a mean of 1, with which equation 6 weighs as much as equation 3.
+
+    The paper does not do this. Without it, turning on fusion also weakens the content loss.
+    """
+    return heat / heat.mean().clamp(min=1e-6)
+
+
 def diversity_loss(f1: Tensor, f2: Tensor, z1: Tensor, z2: Tensor, slope: float = 1) -> Tensor:
     """Equation 7: features should differ as much as their noises do, times `slope`."""
 

@@ -44,6 +44,11 @@ class WeakPairRecipe(Recipe):
 class CariGANRecipe(WeakPairRecipe):
     """The paper's own painter, whose U-Net both moves and paints the face."""
 
+    margin: Share | None = 0.15
+    """The room around the 17 landmarks in a crop; see `masks.paper_alignment`."""
+    normalised: bool = True
+    """Whether the heatmap is scaled to a mean of 1 in the content loss."""
+
 
 _PAPER = CariGANRecipe(images=600_000, batch=4, rate=2e-4, size=256)
 _MASK_IF = _PAPER.but(repeated=0.0)

@@ -51,6 +51,9 @@ class AlignedPairs:
     def __call__(self, rng: Generator) -> Sample:
         size, item = self.recipe.size, self.drawn[rng.integers(len(self.drawn))]
         drawn, photo = Shown.of(item, rng.random() < 0.5), self.pairs.any_photo(item, rng)
-        crop = _cut(photo, masks.paper_alignment(photo.seventeen, size), size)
-        sample = pair_sample(crop, drawn, masks.paper_alignment(drawn.seventeen, size), self.recipe)
+        own, into = (
+            masks.paper_alignment(shown.seventeen, size, self.recipe.margin)
+            for shown in (photo, drawn)
+        )
+        sample = pair_sample(_cut(photo, own, size), drawn, into, self.recipe)
         return sample | {"noise": rng.normal(size=NOISE).astype(np.float32)}

@@ -64,6 +64,7 @@ class CariGANTask(AdversarialTask[CariGANRecipe]):
             of_fakes = self.critic(fakes, again(masks, fused))
 
         weights = heat if fused else torch.ones_like(heat)
+        weights = equations.normalised(weights) if recipe.normalised else weights
         losses = {
             "adversarial": equations.generator_loss(of_fakes),
             "content": recipe.content * equations.content_loss(fake, real, weights),
@@ -92,6 +93,7 @@ class CariGANTask(AdversarialTask[CariGANRecipe]):
             "block": recipe.block,
             "styles": {"paint": {"index": 0}},
             "size": recipe.size,
+            "margin": recipe.margin,
         }
         module = _Exported(self.average.module, recipe.mask_generator)
         inputs = example_inputs(recipe.size, recipe.size, styles=1)

@@ -24,7 +24,7 @@ from caricato.geometry.view import View
 from caricato.papers.parsing.styler import VGG, Layer, Styler
 
 _STYLE_LAYERS = ("conv1_1", "conv2_1", "conv3_1")
-_STATISTICS = 2 * (64 + 128 + 256)
+_GROUPS = [64, 64, 128, 128, 256, 256]  # Each layer's means, then its deviations.
 
 
 class StylerRecipe(Recipe):
@@ -39,6 +39,11 @@ def style_features(features: dict[str, Tensor]) -> Tensor:
     """Each channel's mean and deviation, as batch normalisation takes them, in one vector."""
     moments = [torch.var_mean(features[layer].float(), (2, 3)) for layer in _STYLE_LAYERS]
     return torch.cat([part for var, mean in moments for part in (mean, (var + 1e-5).sqrt())], 1)
+
+
+def style_loss(made: Tensor, wanted: Tensor) -> Tensor:
+    """The sum of each layer's mean squared errors, so that a wide layer counts as a narrow one."""
+    return torch.stack([group.mean() for group in (made - wanted).square().split(_GROUPS, 1)]).sum()
 
 
 def references(features: np.ndarray, count: int) -> list[int]:
@@ -77,7 +82,7 @@ class StylerTask(NetworkTask[StylerRecipe]):
         super().__init__(recipe)
         self.modules["network"] = self.network = Styler(recipe.styles, recipe.width)
         self.modules["vgg"] = self.vgg = VGG()
-        self.modules["targets"] = self.targets = nn.Embedding(recipe.styles, _STATISTICS)
+        self.modules["targets"] = self.targets = nn.Embedding(recipe.styles, sum(_GROUPS))
         self.targets.requires_grad_(False)
 
     @torch.no_grad()
@@ -104,10 +109,7 @@ class StylerTask(NetworkTask[StylerRecipe]):
         made = self.vgg(self.network(photos, batch["style"]), (*_STYLE_LAYERS, layer))
         losses = {
             "content": recipe.content * F.mse_loss(made[layer], self.vgg(photos, [layer])[layer]),
-            # A mean over six groups, times six: the sum over three layers of mean and deviation.
-            "style": recipe.style
-            * 6
-            * F.mse_loss(style_features(made), self.targets(batch["style"])),
+            "style": recipe.style * style_loss(style_features(made), self.targets(batch["style"])),
         }
         step.descend({"styler": total(losses)}, 1)
         return losses

@@ -13,14 +13,14 @@ from caricato.core.arrays import Affine, Pixels, Points
 from caricato.core.errors import DataError
 from caricato.datasets.pairs import Shown, WeakPairs, usable
 from caricato.datasets.prepared import Item
-from caricato.datasets.styles import STYLES, Artwork, sort_by_style
+from caricato.datasets.styles import Artwork, sort_by_style
 from caricato.engine import augment
 from caricato.engine.task import Sample
 from caricato.geometry import affine, head, masks
 from caricato.geometry.box import Box
 from caricato.geometry.warp import fit_warp
 from caricato.papers.carigan.samples import pair_sample
-from caricato.training.painter.recipes import BORROWED, MEDIA, PainterRecipe
+from caricato.training.painter.recipes import PainterRecipe
 from caricato.training.painter.toning import redone, toned
 
 # Lids and inner lips are left out: forcing them would borrow the caricature's expression.
@@ -40,18 +40,21 @@ class WarpedPairs:
         if not (drawn := usable(items, "caricature", smallest)):
             raise DataError(f"there are no caricatures with a face of {smallest:.0f} px or more")
         artworks = sort_by_style(drawn)
-        self.styles = [[a for a in artworks if a.style == style] for style in range(len(STYLES))]
-        self.shares = np.array([MEDIA[name].share for name in STYLES])
-        self.shares *= [bool(members) for members in self.styles]
+        self.artworks = {name: [a for a in artworks if a.style == name] for name in recipe.styles}
+        shares = [style.share * bool(self.artworks[name]) for name, style in recipe.styles.items()]
+        if not any(shares):
+            raise DataError(f"no caricature fits any of the styles {', '.join(recipe.styles)}")
+        self.shares = np.array(shares) / np.sum(shares)
 
     def __call__(self, rng: Generator) -> Sample:
-        style = int(rng.choice(len(STYLES), p=self.shares / self.shares.sum()))
-        artwork, drawn = self._example(style, rng)
+        index = int(rng.choice(len(self.shares), p=self.shares))
+        name, style = list(self.recipe.styles.items())[index]
+        artwork, drawn = self._example(name, rng)
         own = self.pairs.own_photos(artwork.item) if rng.random() < self.recipe.paired else []
         photo = self.pairs.like_photo(drawn, own, rng)
         photo = Shown(augment.recolour(photo.image, rng, 0.35), photo.points)
         skin = head.skin_colour(photo.image, photo.points)
-        drawn = toned(drawn, STYLES[style], artwork.manner, skin)
+        drawn = toned(drawn, style, artwork.manner, skin)
         into = self._framing(drawn, rng)
         points, size = affine.apply(into, drawn.points), self.recipe.size
         warped, mouth = _warped(photo, points, size)
@@ -65,22 +68,22 @@ class WarpedPairs:
             "features": _features(points, size)[None],
             "face": _bare_skin(points, size)[None],
             "noise": artwork.manner,
-            "style": np.array(style, np.int64),
+            "style": np.array(index, np.int64),
             "paired": np.array(bool(own), np.float32),
         }
 
-    def _example(self, style: int, rng: Generator) -> tuple[Artwork, Shown]:
-        paintings = self.styles[STYLES.index("paint")]
-        share = BORROWED.get(STYLES[style], 0) if paintings else 0
+    def _example(self, name: str, rng: Generator) -> tuple[Artwork, Shown]:
+        style, paintings = self.recipe.styles[name], self.artworks.get("paint", [])
+        share = style.borrowed if paintings else 0
         borrowed = rng.random() < share
-        members = paintings if borrowed else self.styles[style]
+        members = paintings if borrowed else self.artworks[name]
         artwork = members[rng.integers(len(members))]
         drawn = Shown.of(artwork.item, rng.random() < 0.5)
         if share:  # The noise tells the two kinds apart, or the painter would choose face by face.
             manner = artwork.manner.copy()
             manner[2] = 0.6 * manner[2] + 1.6 * (borrowed - share)
             artwork = replace(artwork, manner=manner)
-        return artwork, redone(drawn, STYLES[style]) if borrowed else drawn
+        return artwork, redone(drawn, style) if borrowed else drawn
 
     def _framing(self, drawn: Shown, rng: Generator) -> Affine:
         size, box = self.recipe.size, Box.around(drawn.points)

@@ -11,7 +11,6 @@ from torch.nn.utils import parametrize
 
 from caricato.core.arrays import Pixels
 from caricato.datasets.prepared import Item
-from caricato.datasets.styles import GREY_STYLES, NOISE, STYLES
 from caricato.engine.layers import again, signed, to_pixels
 from caricato.engine.task import Graph, Minibatch, Sampler, Step, total
 from caricato.papers.carigan import equations
@@ -19,17 +18,18 @@ from caricato.papers.carigan.adversaries import AdversarialTask, example_inputs
 from caricato.training.painter import faithfulness
 from caricato.training.painter.critic import CriticOutput, ProjectedCritic
 from caricato.training.painter.module import STRIDE, PainterNet
-from caricato.training.painter.recipes import LEANINGS, MEDIA, PRESETS, Medium, PainterRecipe
+from caricato.training.painter.recipes import PRESETS, PainterRecipe
 from caricato.training.painter.samples import WarpedPairs
 
 
 class _Exported(nn.Module):
-    def __init__(self, network: nn.Module, masked: bool) -> None:
+    def __init__(self, network: nn.Module, recipe: PainterRecipe) -> None:
         super().__init__()
-        self.network, self.masked = network, masked
+        self.network, self.masked = network, recipe.mask_generator
+        self.leanings = [list(dict(style.leaning).values()) for style in recipe.styles.values()]
 
     def forward(self, photos: Tensor, masks: Tensor, noise: Tensor, styles: Tensor) -> Tensor:
-        lean = noise.new_tensor([LEANINGS.get(name, (0,) * NOISE) for name in STYLES])[styles]
+        lean = noise.new_tensor(self.leanings)[styles]
         noise = lean + noise * (1 - lean.abs() / 2)
         painted = self.network(signed(photos), masks[:, None] * float(self.masked), noise, styles)
         return to_pixels(painted)
@@ -39,14 +39,15 @@ class PainterTask(AdversarialTask[PainterRecipe]):
     presets: ClassVar = PRESETS
 
     def __init__(self, recipe: PainterRecipe) -> None:
-        self.generator = PainterNet(recipe.width, [name not in GREY_STYLES for name in STYLES])
-        self.critic = ProjectedCritic(len(STYLES))
+        self.generator = PainterNet(
+            recipe.width, [not style.grey for style in recipe.styles.values()]
+        )
+        self.critic = ProjectedCritic(len(recipe.styles))
         super().__init__(recipe, self.generator, self.critic)
 
     def sampler(self, items: list[Item]) -> Sampler:
         pairs = WarpedPairs(items, self.recipe)
-        seen = [name for name, members in zip(STYLES, pairs.styles, strict=True) if members]
-        self.notes["styles"] = seen
+        self.notes["styles"] = [name for name, members in pairs.artworks.items() if members]
         return pairs
 
     def learn(self, batch: Minibatch, step: Step) -> dict[str, Tensor]:
@@ -112,31 +113,34 @@ class PainterTask(AdversarialTask[PainterRecipe]):
     ) -> dict[str, Tensor]:
         recipe, colourful = self.recipe, self.generator.colourful[batch["style"]]
         shown, wanted = judged.content[: len(fake)], self.critic.trunk(photo)[-1]
-        media = fake.new_tensor([MEDIA[name] for name in STYLES])[batch["style"]]
-        medium = dict(zip(Medium._fields, media.unbind(1), strict=True))
+
+        def per_picture(field: str) -> Tensor:
+            values = [getattr(style, field) for style in recipe.styles.values()]
+            return fake.new_tensor(values)[batch["style"]]
+
         bolder, rougher = (batch["noise"][:, :2] * 0.3).exp().unbind(1)
         # Likeness lies in the features. Hair, outline and background are the painter's to restyle.
         telling = 0.45 + 1.4 * batch["features"]
         # The lines between teeth may not grow into gaps, nor the teeth turn dull to hide them.
         teeth = batch["teeth"]
         watched = 0.12 + batch["face"] + 1.5 * teeth
-        gain = (medium["gain"] * bolder).view(-1, 1, 1, 1)
-        grain = medium["grain"] * rougher**2
+        gain = (per_picture("gain") * bolder).view(-1, 1, 1, 1)
+        grain = per_picture("grain") * rougher**2
         colours = self._graded(
-            faithfulness.enriched(photo, medium["richness"], medium["paleness"]), batch
+            faithfulness.enriched(photo, per_picture("richness"), per_picture("paleness")), batch
         )
         losses = {
             "likeness": faithfulness.likeness_loss(
-                shown, wanted, telling * medium["likeness"].view(-1, 1, 1, 1)
+                shown, wanted, telling * per_picture("likeness").view(-1, 1, 1, 1)
             ),
             "shading": faithfulness.shading_loss(
-                fake, photo, telling * medium["shading"].view(-1, 1, 1, 1)
+                fake, photo, telling * per_picture("shading").view(-1, 1, 1, 1)
             ),
             "invention": faithfulness.invention_loss(
                 fake, photo, watched, gain * (1 - teeth) + teeth, grain
             )
             + faithfulness.dullness_loss(fake, photo, teeth),
-            "flatness": faithfulness.flatness_loss(fake, medium["flatness"] / rougher),
+            "flatness": faithfulness.flatness_loss(fake, per_picture("flatness") / rougher),
             "colour": faithfulness.colour_loss(
                 fake, colours * batch["inside"], batch["skin"], colourful
             ),
@@ -150,14 +154,14 @@ class PainterTask(AdversarialTask[PainterRecipe]):
             batch["mask"][rows] * self.recipe.mask_generator,
         )
         pictures = [batch["real"][rows], batch["photo"][rows]]
-        for style in range(len(STYLES)):
+        for style in range(len(self.recipe.styles)):
             styles = torch.full_like(batch["style"][rows], style)
             pictures.append(to_pixels(self.average(photos, masks, batch["noise"][rows], styles)))
         return list(torch.cat(pictures).cpu().numpy())
 
     def graph(self) -> Graph:
-        recipe = self.recipe
-        styles = {name: {"index": STYLES.index(name)} for name in self.notes["styles"]}
+        recipe, names = self.recipe, list(self.recipe.styles)
+        styles = {name: {"index": names.index(name)} for name in self.notes["styles"]}
         details = {"warped": True, "block": recipe.block, "styles": styles, "face": recipe.face}
-        module = _Exported(self.average.module, recipe.mask_generator)
-        return Graph(module, example_inputs(96, 64, len(STYLES)), ("painted",), STRIDE, details)
+        module = _Exported(self.average.module, recipe)
+        return Graph(module, example_inputs(96, 64, len(names)), ("painted",), STRIDE, details)

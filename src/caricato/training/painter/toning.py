@@ -7,56 +7,46 @@ import numpy as np
 
 from caricato.core.arrays import Pixels
 from caricato.datasets.pairs import Shown
-from caricato.datasets.styles import GREY_STYLES
 from caricato.geometry import head
-from caricato.training.painter.recipes import MEDIA
+from caricato.training.painter.styles import Grey, Style
 
 _LEVELS = np.linspace(0, 1, 256)[:, None]
-# How far light and shade are flattened, how far that reaches into the darks, and the lines' weight.
-_REDONE = {
-    "paint": (0.3, 0, 0.1),
-    "comic": (0.5, 0, 0.85),
-    "pencil": (0.45, 0.9, 0.2),
-    "watercolour": (0.55, 0.65, 0.3),
-    "ink": (0.45, 0, 0.7),
-}
 
 
-def toned(drawn: Shown, style: str, manner: np.ndarray, skin: np.ndarray) -> Shown:
+def toned(drawn: Shown, style: Style, manner: np.ndarray, skin: np.ndarray) -> Shown:
     """The caricature with about the skin colour `skin`, and with black and white as they were."""
     image = _finished(drawn.image, style, manner)
-    own, medium = head.skin_colour(image, drawn.points), MEDIA[style]
-    if style in GREY_STYLES:
-        return Shown(_grey(image, style, own, skin), drawn.points)
-    skin = skin.mean() + medium.richness * (skin - skin.mean()) + 255 * medium.paleness
+    own = head.skin_colour(image, drawn.points)
+    if style.grey:
+        return Shown(_grey(image, style.grey, own, skin), drawn.points)
+    skin = skin.mean() + style.richness * (skin - skin.mean()) + 255 * style.paleness
     saturation = min(_saturation(skin) / _saturation(own), 1.2)
     mix = saturation * np.eye(3) + (1 - saturation) / 3
     bend = _odds(mix @ own) / _odds(skin)
     overall = bend.prod() ** (1 / 3)
     bend = np.clip(overall, 0.4, 4.5) * (bend / overall).clip(0.85, 1.18)
     image = _bent(cv2.transform(image, mix), _LEVELS, bend)
-    return Shown(_thinned(image) if style == "watercolour" else image, drawn.points)
+    return Shown(_thinned(image) if style.thinned else image, drawn.points)
 
 
-def redone(drawn: Shown, style: str) -> Shown:
+def redone(drawn: Shown, style: Style) -> Shown:
     """A painting as it might look in another medium: with flatter light, and its lines drawn."""
-    flatter, reach, line = _REDONE[style]
     image = drawn.image.astype(np.float32) + 12
     grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
     lit = cv2.GaussianBlur(cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((7, 7))), (0, 0), 1)
     skin = head.skin_colour(drawn.image, drawn.points).mean() + 12
-    lift = (skin / lit) ** (flatter * (2.2 * lit / skin).clip(reach, 1))
+    lift = (skin / lit) ** (style.evening * (2.2 * lit / skin).clip(style.evening_darks, 1))
     ridge = 1 - cv2.GaussianBlur(grey, (0, 0), 0.6) / cv2.GaussianBlur(grey, (0, 0), 1.8)
-    shade = lift * (1 - line * np.tanh(9 * (ridge - 0.035).clip(0)))
+    shade = lift * (1 - style.lines * np.tanh(9 * (ridge - 0.035).clip(0)))
     return Shown((image * shade[..., None] - 12).clip(0, 255).astype(np.uint8), drawn.points)
 
 
-def _finished(image: Pixels, style: str, manner: np.ndarray) -> Pixels:
+def _finished(image: Pixels, style: Style, manner: np.ndarray) -> Pixels:
     """Nudges a work further the way of its style, and of its manner within the style."""
-    medium, (line, grain, contrast, _) = MEDIA[style], manner.tolist()
-    for _ in range(medium.coats):
-        image = cv2.bilateralFilter(image, 5, medium.smoothing * np.exp(-0.5 * grain), 2)
-    for reach, amount in ((3, 0.2 * line), (25, medium.modelling + 0.12 * contrast)):
+    line, grain, contrast, _ = manner.tolist()
+    for _ in range(style.coats):
+        image = cv2.bilateralFilter(image, 5, style.smoothing * np.exp(-0.5 * grain), 2)
+    for reach, amount in ((3, 0.2 * line), (25, style.modelling + 0.12 * contrast)):
         image = cv2.addWeighted(image, 1 + amount, cv2.blur(image, (reach, reach)), -amount, 0)
     return image
 
@@ -72,14 +62,14 @@ def _thinned(image: Pixels) -> Pixels:
     return cv2.cvtColor(cv2.merge([wash.clip(0, 255).astype("u1"), *bled]), cv2.COLOR_YCrCb2RGB)
 
 
-def _grey(image: Pixels, style: str, own: np.ndarray, skin: np.ndarray) -> Pixels:
+def _grey(image: Pixels, style: Grey, own: np.ndarray, skin: np.ndarray) -> Pixels:
     """Light skin is nearly bare paper; darker skin is shaded, but stays lighter than the lines."""
     grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
     black, white = np.percentile(grey[::3, ::3], (3, 92)) / 255
-    black, white = (black + 0.1, white - 0.02) if style == "ink" else (black - 0.16, white + 0.02)
+    black, white = black + style.black, white + style.white
     levels = ((_LEVELS - black) / max(white - black, 0.3)).clip(0, 1)
     shown = 255 * levels[int(own @ (0.3, 0.59, 0.11))]
-    wanted = np.interp(skin.mean(), (50, 170), (140, 228) if style == "ink" else (155, 218))
+    wanted = np.interp(skin.mean(), (50, 170), (style.dark_skin, style.light_skin))
     bend = (_odds(shown) / _odds(np.array(wanted))).clip(0.25, 3)
     return _bent(cv2.merge([grey] * 3), levels, bend.repeat(3))
 
