@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Annotated
 
 import cv2
 import numpy as np
 from numpy.random import Generator
-from pydantic import Field
 
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Pixels
@@ -17,32 +15,11 @@ from caricato.datasets.prepared import Item, read_map
 from caricato.engine import augment, scenery
 from caricato.engine.losses import mirrored_ids
 from caricato.engine.outlines import outlined
-from caricato.engine.recipes import Recipe, Share
 from caricato.engine.task import Sample
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
-
-
-class ReaderRecipe(Recipe):
-    drawn: Share = 0.22
-    """The share of samples that are caricatures."""
-    empty: Share = 0.1
-    """The share of samples with no face in the middle."""
-    cluttered: Share = 0.5
-    """The share of those that show made-up things."""
-    distorted: Share = 0.55
-    """The share of photos whose shape is caricatured."""
-    sketchy: Share = 0.3
-    """The share of those that are also made to look drawn."""
-    made_up: Share = 0.35
-    """The share of those whose brows, lips or lids are painted over."""
-    hidden: Share = 0.05
-    """The share of faces that are partly covered, and the share behind glass."""
-    moved: Share = 0.3
-    """The share of photos whose people are put before another background."""
-    outlined: Annotated[float, Field(ge=0, le=5)] = 0.0
-    """How far a model-labelled drawing's features grow, in hundredths of the face's size."""
+from caricato.training.reader.recipes import ReaderRecipe
 
 
 class ReaderSamples:

@@ -23,7 +23,8 @@ from caricato.engine.task import (
     total,
 )
 from caricato.training.reader.module import ReaderNet, cell_centres
-from caricato.training.reader.samples import ReaderRecipe, ReaderSamples
+from caricato.training.reader.recipes import ReaderRecipe
+from caricato.training.reader.samples import ReaderSamples
 
 
 class _Exported(nn.Module):
