@@ -18,11 +18,11 @@ _TAPER = np.sin(np.linspace(0, np.pi, 25)).clip(0)
 def smooth_smile(level: LevelFace, old: Lips, new: Lips) -> Sketch:
     """Evens out the folds beside a smile that is ending. Pores and stubble are finer, and stay."""
     p, size = level.points, level.face.frame.size
-    sketch = Sketch(np.vstack([p[[31, 35]], old.bottom]), 0.17, min(size, 128))
+    sketch = Sketch(np.vstack([p[[31, 35]], old.bottom]), 0.21, min(size, 128))
     if (ending := np.clip((old.width - new.width) / _FULL_SMILE, 0, 1) * _smiling(level, old)) == 0:
         return sketch
     folds = sum(
-        sketch.mask(stroke(_fold(nostril, corner, out), 0.15), 0.018)
+        sketch.mask(stroke(_fold(nostril, corner, out, 0.13), 0.19), 0.02)
         for nostril, corner, out in zip(p[[31, 35]], old.corners, (-1, 1), strict=True)
     )
     skin = level.chance(parts.SKIN, sketch.where) ** 2
@@ -50,7 +50,7 @@ def draw_furrow(p: Points, depth: float, size: float) -> Sketch:
         line = curve(
             *(middle + np.array([(0.034, -0.07), (0.022, -0.025), (0.026, 0.02)]) * (out, 1))
         )
-        sketch.shade(depth * sketch.mask(stroke(line, 0.013 * _TAPER), 0.004), _FOLD**1.5)
+        sketch.shade(depth * sketch.mask(stroke(line, 0.013 * _TAPER), 0.0055), _FOLD**1.4)
     return sketch
 
 
@@ -58,7 +58,7 @@ def _smiling(level: LevelFace, lips: Lips) -> float:
     return float(np.interp(lips.width / level.eye_distance, (0.85, 1), (0, 1)))
 
 
-def _fold(nostril: Points, corner: Points, out: int) -> Points:
+def _fold(nostril: Points, corner: Points, out: int, below: float = 0.06) -> Points:
     """From beside the nose, round the mouth's corner."""
-    start, end = np.array([(0.035 * out, -0.025), (0.03 * out, 0.06)]) + np.array([nostril, corner])
+    start, end = np.array([(0.035 * out, -0.025), (0.03 * out, below)]) + np.array([nostril, corner])
     return curve(start, corner + np.array([0.026 * out, -0.035]), end)

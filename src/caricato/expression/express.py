@@ -52,7 +52,7 @@ def _pose(image: Pixels, face: Face, pose: Pose) -> Face:
     if pose.furrow:
         after.append(creases.draw_furrow(points, pose.furrow, size))
     for side, eye in enumerate(pose.eyes):
-        if eye.shut is not None and not eyes.behind_dark_lens(level, palette):
+        if eye.shut is not None and not eyes.behind_dark_lenses(level, palette):
             lid, points[EYES[side]] = eyes.shut_eye(level, side, eye.shut, palette)
             after.append(lid)
 

@@ -20,7 +20,8 @@ INNER_MOUTH = parts.part_id("inner_mouth")
 _USUAL_WIDTH = 0.88  # In distances between the eyes.
 _OWN_WIDTH = 0.4  # The power of a mouth's oddness of width that it keeps in every pose.
 _UPPER_SHARE = 0.28  # Of an opening, how much lies above the line of resting lips.
-_THINNEST = 0.016
+_UPPER_TO_LOWER = 0.8  # The usual thickness of an upper lip, beside the lower.
+_THINNEST = 0.02
 _MARGIN = 0.006  # An opening is read this much larger, so that no tooth passes for lip.
 _MORE_SMILE = 0.014  # Corners that are already as high as a smile wants rise by this.
 
@@ -106,9 +107,12 @@ def pose_lips(lips: Lips, mouth: Mouth, eye_distance: float) -> Lips:
             lower = upper + mouth.gap * bulge
     x = middle + mouth.aside + stretch * (lips.upper[:, 0] - middle)
     inner = np.stack([x, upper], 1), np.stack([x, lower], 1)
-    top = inner[0] + mouth.lips * _outward(inner[0]) * (lips.top - lips.upper)[:, 1:]
-    bottom = inner[1] + mouth.lips * _outward(inner[1]) * (lips.bottom - lips.lower)[:, 1:]
-    return Lips(top, *inner, bottom)
+    least = mouth.pucker * (1 - ALONG[:, None] ** 2) ** 0.7
+    above = np.maximum(mouth.lips * (lips.upper - lips.top)[:, 1:], _UPPER_TO_LOWER * least)
+    below = np.maximum(mouth.lips * (lips.bottom - lips.lower)[:, 1:], least)
+    return Lips(
+        inner[0] - above * _outward(inner[0]), *inner, inner[1] + below * _outward(inner[1])
+    )
 
 
 def _across(left: float, middle: float, right: float) -> np.ndarray:

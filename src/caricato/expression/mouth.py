@@ -10,7 +10,7 @@ from caricato.expression.poses import Mouth
 from caricato.expression.sketch import Sketch, curve, oval, stroke
 
 _LINE = 0.009  # The width of the line where lips meet.
-_TEETH_SPAN = 0.8  # Of the mouth's width.
+_TEETH_SPAN = 0.86  # Of the mouth's width.
 _TONGUE_WIDTH = 0.48  # Of the mouth's width, where it hangs out.
 _SHADOW = np.array([0.62, 0.52, 0.52])
 
@@ -24,7 +24,11 @@ def hide_teeth(lips: Lips, palette: Palette, size: float) -> Sketch:
 
 
 def draw_mouth(lips: Lips, mouth: Mouth, palette: Palette, size: float) -> Sketch:
-    sketch = Sketch(lips.opening, 0.05 + mouth.tongue, size)
+    sketch = Sketch(lips.opening, 0.05 + mouth.tongue + mouth.pucker, size)
+    if mouth.pucker:  # Thin lips that are pushed out have too few pixels of their own.
+        outline = np.vstack([lips.top, lips.bottom[::-1]])
+        rounded = 0.6 + 0.45 * sketch.mask(outline, 0.014)[..., None]
+        sketch.paint(0.55 * sketch.mask(outline, 0.004), rounded * palette.lip)
     edge = _LINE * (0.45 + 0.55 * np.sqrt(1 - ALONG**2))
     # Lips darken as they turn inward.
     sketch.shade(sketch.mask(lips.opening, 0.006), _SHADOW)
@@ -53,7 +57,7 @@ def _teeth(sketch: Sketch, inside: np.ndarray, lips: Lips, height: float, palett
     band = inside * sketch.mask(np.vstack([lips.upper - (0, 0.01), biting[::-1]]))
     aside = np.interp(sketch.where[0, :, 0], x, np.abs(ALONG))
     below = sketch.where[..., 1] - np.interp(sketch.where[0, :, 0], x, lips.upper[:, 1])
-    light = (1 - 0.75 * aside**3) * (1 - 0.3 * np.exp(-below.clip(0) / 0.008))
+    light = (1 - 0.7 * aside**4) * (1 - 0.3 * np.exp(-below.clip(0) / 0.008))
     sketch.paint(band, palette.throat + light[..., None] * (palette.teeth - palette.throat))
 
 

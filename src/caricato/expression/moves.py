@@ -16,6 +16,8 @@ _BROWS = (landmarks.LEFT_BROW[::-1], landmarks.RIGHT_BROW)  # From the nose outw
 _JAW_IN_GAP = 0.3  # Of the photo's gap between the lips, how much is a dropped jaw's.
 _CHIN = np.array([0, 0, 0, 0.08, 0.28, 0.55, 0.8, 0.96, 1, 0.96, 0.8, 0.55, 0.28, 0.08, 0, 0, 0])
 _BROW_CLEARANCE = 0.04  # A lowered brow stays this far above its eye.
+_BROW_OVER_RIM = (0.1, 0.16)  # A brow's height over its eye: on a rim, and clear of it.
+_RIM = (0.36, 0.2)  # The width and height of the lens that is held still.
 _ROUNDEST_EYE = 0.52  # Height over width, past which an eye is opened no wider.
 _CHEEK_FOLLOWS, _NOSTRIL_FOLLOWS = 0.35, 0.12  # Shares of the move of the mouth's corner.
 _FINENESS = 0.6  # The warp's unit of length: lips are finer than what it was made for.
@@ -26,12 +28,12 @@ _INNER_LANDMARKS = ((-0.9, -0.3, 0, 0.3), (0.9, 0.3, 0, -0.3))
 
 
 def move_landmarks(level: LevelFace, pose: Pose, old: Lips, new: Lips, glasses: float) -> Points:
-    """Behind `glasses` nothing moves down or widens, as that would bend the frames."""
+    """Behind `glasses` eyes do not widen and brows move less, as they would bend the frames."""
     p = level.points.copy()
     for side, (brow, eye) in enumerate(zip(pose.brows, pose.eyes, strict=True)):
         lid = p[EYES[side]]
         if eye.shut is None:
-            p[EYES[side]] = _widened(lid, 1 + (eye.wide - 1) * (1 - glasses / 2))
+            p[EYES[side]] = _widened(lid, 1 + (eye.wide - 1) * (1 - glasses))
         rise = np.polyval(
             np.polyfit((0, 2, 4), (brow.inner, brow.middle, brow.outer), 2), np.arange(5)
         )
@@ -39,6 +41,8 @@ def move_landmarks(level: LevelFace, pose: Pose, old: Lips, new: Lips, glasses: 
         # What a brow cannot go down at one end, it goes up at the other, and so keeps its slope.
         lowest = -np.minimum(room, -rise.min() * (1 - 0.75 * glasses)).clip(0)
         rise = np.maximum(rise + 0.6 * (lowest - rise).max().clip(0), lowest)
+        height = lid[:, 1].mean() - p[_BROWS[side][1:4], 1].mean()
+        rise *= 1 - glasses * np.interp(height, _BROW_OVER_RIM, (0.85, 0.3))
         knit = brow.knit * np.linspace(1, 0.2, 5) * (1 - glasses) * (-1 if side else 1)
         p[_BROWS[side]] += np.stack([knit, -rise], 1)
     p[landmarks.JAW, 1] += _CHIN * (_jaw_drop(pose, old))
@@ -91,7 +95,7 @@ def _shared(
     still = oval(np.array([0, 0.02]), 1.6, 1.9)[::2]
     if glasses:
         eyes = [before[eye].mean(0) for eye in EYES]
-        rims = [oval(eye + np.array([0, 0.03]), 0.36, 0.24)[:25:4] for eye in eyes]
+        rims = [oval(eye + np.array([0, 0.03]), *_RIM)[::4] for eye in eyes]
         still = np.vstack([still, *rims])
     source = np.vstack([before[outside], old.corners, cheeks, brows + thick, still])
     target = np.vstack(

@@ -12,12 +12,13 @@ from caricato.expression.lips import Lips
 from caricato.geometry import head
 
 # RGB under white light at full strength.
-_TEETH = np.array([255, 248, 234])
-_TONGUE = np.array([226, 104, 112])
-_THROAT = np.array([62, 17, 22])
-_LIGHT = (0.62, 0.95)  # The dimmest and the brightest that light is taken to be.
-_WHITE_OF_EYE = 1.2  # Light is this much stronger than the white of an eye, which lies in shade.
+_TEETH = np.array([255, 251, 244])
+_TONGUE = np.array([214, 106, 112])
+_THROAT = np.array([52, 16, 19])
+_LIGHT = (0.66, 0.96)  # The dimmest and the brightest that light is taken to be.
+_WHITE_OF_EYE = 1.3  # Light is this much stronger than the white of an eye, which lies in shade.
 _CAST = 0.16  # How much of the skin's tint the drawn colours take on.
+_LIP_IN_TONGUE = 0.3
 _FULL_COLOUR = 0.12  # A face less saturated than this is in a faded or a black and white photo.
 
 
@@ -53,5 +54,8 @@ def read_palette(level: LevelFace, lips: Lips) -> Palette:
         grey = colour @ LUMA
         return light * (grey + colourful * (colour - grey)) * tint**_CAST
 
-    lash = np.clip(0.6 * darkest, 8, 48) * np.sqrt(tint)
-    return Palette(skin, lip, lit(_TEETH), lit(_TONGUE), lit(_THROAT), lash)
+    lash = np.clip(0.5 * darkest, 4, 44) * np.sqrt(tint)
+    # A tongue far brighter than the lips round it would glow.
+    tongue = (1 - _LIP_IN_TONGUE) * lit(_TONGUE) + _LIP_IN_TONGUE * lip
+    throat = lit(_THROAT) * min(0.3 * (lip @ LUMA + 1) / (_THROAT @ LUMA), 1)
+    return Palette(skin, lip, lit(_TEETH), tongue, throat, lash)

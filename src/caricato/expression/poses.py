@@ -47,6 +47,8 @@ class Mouth:
     """To the right."""
     lips: float = 1
     """Their thickness, as a multiple of what it is. It is never more than 1."""
+    pucker: float = 0
+    """The thickness that a thin lower lip is pushed out to. Fuller lips stay as they are."""
     teeth: float = 0
     """The height of the upper teeth that shows."""
     tongue: float = 0
@@ -70,37 +72,38 @@ def _both(brow: Brow) -> tuple[Brow, Brow]:
 
 POSES: dict[ExpressionName, Pose] = {
     "smile": Pose(
-        Mouth(width=1.04, corners=(0.055, 0.055), upper=0.004, gap=None, lips=0.92),
+        Mouth(width=1.0, corners=(0.06, 0.06), upper=0.004, gap=None, lips=0.86),
         _both(Brow(inner=0.014, middle=0.016, outer=0.008)),
     ),
     "laugh": Pose(
-        Mouth(width=1.06, corners=(0.05, 0.05), upper=0.022, gap=0.15, lips=0.72, teeth=0.048),
-        _both(Brow(inner=0.032, middle=0.03, outer=0.01)),
+        Mouth(width=0.95, corners=(0.042, 0.042), upper=0.026, gap=0.15, lips=0.72, teeth=0.054),
+        _both(Brow(inner=0.03, middle=0.036, outer=0.014)),
         jaw=0.075,
     ),
     "surprise": Pose(
         Mouth(
-            width=0.6,
+            width=0.56,
             corners=(-0.055, -0.055),
             upper=0.016,
             gap=0.15,
             fullness=0.5,
-            lips=0.72,
-            teeth=0.022,
+            lips=0.8,
+            teeth=0.026,
         ),
         _both(Brow(inner=0.062, middle=0.075, outer=0.04)),
         (Eye(wide=1.45), Eye(wide=1.45)),
         jaw=0.09,
     ),
     "frown": Pose(
-        Mouth(width=0.76, corners=(-0.036, -0.036), upper=0.004, lips=0.8),
-        _both(Brow(inner=-0.052, middle=-0.008, outer=0.024, knit=0.024)),
+        Mouth(width=0.76, corners=(-0.042, -0.042), upper=0.004, lips=0.85),
+        _both(Brow(inner=-0.052, middle=-0.02, outer=0, knit=0.024)),
+        (Eye(wide=1.12), Eye(wide=1.12)),
         furrow=1,
     ),
     "wink": Pose(
-        Mouth(width=1.02, corners=(0.034, 0.072), gap=None, aside=0.012, lips=0.92),
+        Mouth(width=0.98, corners=(0.036, 0.076), gap=None, aside=0.012, lips=0.86),
         (Brow(inner=0.026, middle=0.04, outer=0.024), Brow(inner=-0.014, middle=-0.022)),
-        (Eye(wide=1.1), Eye(shut=0.14)),
+        (Eye(wide=1.1), Eye(shut=0.2)),
     ),
     "sad": Pose(
         Mouth(width=0.8, corners=(-0.052, -0.052), upper=0.008, lips=0.95),
@@ -113,21 +116,21 @@ POSES: dict[ExpressionName, Pose] = {
         (Eye(wide=1.2), Eye()),
     ),
     "sleepy": Pose(
-        Mouth(width=0.56, corners=(-0.04, -0.04), upper=0.01, gap=0.105, fullness=0.5, lips=0.75),
+        Mouth(width=0.5, corners=(-0.045, -0.045), upper=0.012, gap=0.12, fullness=0.5, lips=0.8),
         _both(Brow(inner=0.036, middle=0.012, outer=-0.012)),
         (Eye(shut=-0.17), Eye(shut=-0.17)),
         jaw=0.06,
     ),
     "cheeky": Pose(
-        Mouth(width=0.98, corners=(0.046, 0.046), upper=0.006, gap=0.04, lips=0.8, tongue=0.12),
+        Mouth(width=0.9, corners=(0.046, 0.046), upper=0.006, gap=0.04, lips=0.8, tongue=0.12),
         _both(Brow(inner=0.03, middle=0.045, outer=0.028)),
         (Eye(wide=1.15), Eye(wide=1.15)),
         jaw=0.025,
     ),
     "kiss": Pose(
-        Mouth(width=0.5, corners=(0.002, 0.002), gap=0.008, fullness=3, lips=0.95),
-        _both(Brow(inner=0.03, middle=0.034, outer=0.014)),
-        (Eye(shut=-0.17), Eye(shut=-0.17)),
+        Mouth(width=0.48, corners=(0.006, 0.006), gap=0.016, fullness=6, lips=0.9, pucker=0.055),
+        (Brow(inner=0.01), Brow(inner=0.03, middle=0.04, outer=0.02)),
+        (Eye(shut=0.2), Eye(wide=1.1)),
         jaw=0.012,
     ),
 }
