@@ -60,5 +60,7 @@ def _smiling(level: LevelFace, lips: Lips) -> float:
 
 def _fold(nostril: Points, corner: Points, out: int, below: float = 0.06) -> Points:
     """From beside the nose, round the mouth's corner."""
-    start, end = np.array([(0.035 * out, -0.025), (0.03 * out, below)]) + np.array([nostril, corner])
+    start, end = np.array([(0.035 * out, -0.025), (0.03 * out, below)]) + np.array(
+        [nostril, corner]
+    )
     return curve(start, corner + np.array([0.026 * out, -0.035]), end)

@@ -39,7 +39,7 @@ def _pose(image: Pixels, face: Face, pose: Pose) -> Face:
     """Changes the picture in place: draws what must go, warps, then draws what is new."""
     level, size = LevelFace(image, face), face.frame.size
     old = read_lips(level)
-    new = pose_lips(old, pose.mouth, level.eye_distance)
+    new = pose_lips(level, old, pose.mouth)
     palette, glasses = read_palette(level, old), eyes.glasses(level)
     points = move_landmarks(level, pose, old, new, glasses)
     parted = pose.mouth.gap is not None
@@ -52,7 +52,7 @@ def _pose(image: Pixels, face: Face, pose: Pose) -> Face:
     if pose.furrow:
         after.append(creases.draw_furrow(points, pose.furrow, size))
     for side, eye in enumerate(pose.eyes):
-        if eye.shut is not None and not eyes.behind_dark_lenses(level, palette):
+        if eye.shut is not None and not eyes.behind_dark_lenses(level):
             lid, points[EYES[side]] = eyes.shut_eye(level, side, eye.shut, palette)
             after.append(lid)
 

@@ -15,7 +15,7 @@ _LASHES = (0.03, 0.018)  # How far lashes and their shadow reach beyond an open 
 # where the frames of glasses must be kept clear of.
 _LASH_LINE = 0.02  # The shut eye's line, at its thickest.
 _SHUT_GAP = 0.006  # Between the landmarks of shut lids, which may not coincide.
-_GREY_LENS, _ANY_LENS = 0.65, 0.25  # One that passes less of the skin's light hides its eye.
+_GREY_LENS, _ANY_LENS = 0.55, 0.15  # One that passes less of the skin's light hides its eye.
 _BLACK = 20  # Below this level, ratios of colours are noise.
 _BRIDGE = (0.08, 0.16)  # The contrast across the nose's root with no glasses, and with.
 
@@ -29,7 +29,7 @@ def glasses(level: LevelFace) -> float:
     return float(np.interp(np.percentile(edges, 25, axis=1).max(), _BRIDGE, (0, 1)))
 
 
-def behind_dark_lenses(level: LevelFace, palette: Palette) -> bool:
+def behind_dark_lenses(level: LevelFace) -> bool:
     """Whether sunglasses hide the eyes. Skin in shade is dark too, but it keeps its warmth."""
 
     def warmth(colour: np.ndarray) -> float:
@@ -38,12 +38,12 @@ def behind_dark_lenses(level: LevelFace, palette: Palette) -> bool:
     def hides(eye: Points) -> bool:
         low, high = eye.min(0), eye.max(0)
         under = patch(np.array([low[0], high[1] + 0.01]), high + np.array([0, 0.06]), 0.01)
-        lens = np.median(level.colours(under), (0, 1))
-        passed = lens @ LUMA / (palette.skin @ LUMA)
-        grey = warmth(lens) < warmth(palette.skin) / 2 - 0.01
+        lens = np.percentile(level.colours(under), 35, (0, 1))  # Below any glare.
+        passed = lens @ LUMA / (level.skin @ LUMA)
+        grey = warmth(lens) < warmth(level.skin) / 2 - 0.01
         return bool(passed < (_GREY_LENS if grey else _ANY_LENS))
 
-    return glasses(level) > 0.5 and all(hides(level.points[eye]) for eye in EYES)
+    return glasses(level) > 0.5 and any(hides(level.points[eye]) for eye in EYES)
 
 
 def shut_eye(level: LevelFace, side: int, arch: float, palette: Palette) -> tuple[Sketch, Points]:

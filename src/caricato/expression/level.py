@@ -52,6 +52,11 @@ class LevelFace:
         left, right = (self.points[eye].mean(0) for eye in EYES)
         return float(right[0] - left[0])
 
+    @cached_property
+    def skin(self) -> np.ndarray:
+        """RGB, from 1 up."""
+        return head.skin_colour(self.image, self.face.dense) + 1
+
     def colours(self, where: np.ndarray) -> np.ndarray:
         """float32 RGB from 0 to 255, at a regular grid of positions."""
         step = float(where[0, 1, 0] - where[0, 0, 0]) * self.face.frame.size

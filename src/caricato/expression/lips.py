@@ -9,8 +9,9 @@ import numpy as np
 
 from caricato.core import parts
 from caricato.core.arrays import Points
-from caricato.expression.level import LevelFace
+from caricato.expression.level import LUMA, LevelFace
 from caricato.expression.poses import Mouth
+from caricato.geometry import affine
 
 ALONG = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 33))
 """Where each edge is sampled: -1 is the left corner, 0 the middle and 1 the right corner."""
@@ -21,6 +22,8 @@ _USUAL_WIDTH = 0.88  # In distances between the eyes.
 _OWN_WIDTH = 0.4  # The power of a mouth's oddness of width that it keeps in every pose.
 _UPPER_SHARE = 0.28  # Of an opening, how much lies above the line of resting lips.
 _UPPER_TO_LOWER = 0.8  # The usual thickness of an upper lip, beside the lower.
+_LEAST_STRETCH = (0.56, 0.82)  # Of a bare mouth's width, and of one under a moustache.
+_MOUSTACHE = (0.5, 0.68)  # Brightness above the lip, beside the cheeks': with one, and without.
 _THINNEST = 0.02
 _MARGIN = 0.006  # An opening is read this much larger, so that no tooth passes for lip.
 _MORE_SMILE = 0.014  # Corners that are already as high as a smile wants rise by this.
@@ -79,11 +82,24 @@ def read_lips(level: LevelFace) -> Lips:
     return Lips(*(np.stack([x, edge], 1) for edge in (top, line - half, line + half, bottom)))
 
 
-def pose_lips(lips: Lips, mouth: Mouth, eye_distance: float) -> Lips:
+def moustache(level: LevelFace, lips: Lips) -> float:
+    """How surely there is a dark moustache, from 0 to 1."""
+    under_nose = level.points[31:36, 1].mean()
+    # The nose's shadow falls in the middle or to one side; a moustache is on both.
+    sides = np.stack([lips.top[7:12], lips.top[-12:-7]])
+    sides[..., 1] += 0.35 * (under_nose - sides[..., 1])
+    where = affine.apply(level.to_photo, sides).astype(np.float32)
+    hair = np.median(affine.sample(level.image, where)[..., :3] @ LUMA, axis=1).max()
+    return float(np.interp(hair / (level.skin @ LUMA), _MOUSTACHE, (1, 0)))
+
+
+def pose_lips(level: LevelFace, lips: Lips, mouth: Mouth) -> Lips:
     """Each half is stretched alike, so a turned head's far half stays the shorter one."""
     (left, right), (middle, upper_y) = lips.corners, lips.upper[MIDDLE]
-    oddness = lips.width / (_USUAL_WIDTH * eye_distance)
-    stretch = mouth.width * eye_distance * oddness**_OWN_WIDTH / lips.width
+    oddness = lips.width / (_USUAL_WIDTH * level.eye_distance)
+    wanted = mouth.width * level.eye_distance * oddness**_OWN_WIDTH / lips.width
+    # A moustache narrows with the lip under it, and a narrow one recalls a dictator's.
+    stretch = max(wanted, float(np.interp(moustache(level, lips), (0, 1), _LEAST_STRETCH)))
     rest = upper_y + _UPPER_SHARE * lips.gap
     # A turned or nodding head slants the mouth, and the slant stays.
     slant = (right[1] - left[1]) / lips.width * (lips.upper[:, 0] - (left[0] + right[0]) / 2)
@@ -94,7 +110,9 @@ def pose_lips(lips: Lips, mouth: Mouth, eye_distance: float) -> Lips:
         rise = rise * ALONG**2 + mouth.upper * (1 - ALONG**2)
         upper, lower = lips.upper[:, 1] - rise, lips.lower[:, 1] - rise
     else:
-        line, bulge = rest + stretch * slant - lift * ALONG**2, (1 - ALONG**2) ** mouth.fullness
+        line = rest + stretch * slant - lift * ALONG**2
+        # Lips that cannot narrow enough part only in the middle.
+        bulge = (1 - ALONG**2) ** (mouth.fullness * (stretch / wanted) ** 2)
         # An opening swells from the chord between its corners; shut lips follow the line.
         chord = np.interp(ALONG, (-1, 1), line[[0, -1]])
         if mouth.fullness < 1 and mouth.gap:

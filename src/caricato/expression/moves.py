@@ -19,7 +19,7 @@ _BROW_CLEARANCE = 0.04  # A lowered brow stays this far above its eye.
 _BROW_OVER_RIM = (0.1, 0.16)  # A brow's height over its eye: on a rim, and clear of it.
 _RIM = (0.36, 0.2)  # The width and height of the lens that is held still.
 _ROUNDEST_EYE = 0.52  # Height over width, past which an eye is opened no wider.
-_CHEEK_FOLLOWS, _NOSTRIL_FOLLOWS = 0.35, 0.12  # Shares of the move of the mouth's corner.
+_CHEEK_FOLLOWS, _NOSTRIL_FOLLOWS = 0.3, 0.1  # Shares of the move of the mouth's corner.
 _FINENESS = 0.6  # The warp's unit of length: lips are finer than what it was made for.
 _CELL = 0.005  # Of the grid on which two warps are joined; the line between lips hides the join.
 _STEERING = [0, 6, 9, 12, 14, 16, 18, 20, 23, 26, 32]  # Of the places `ALONG` an edge.
@@ -46,7 +46,7 @@ def move_landmarks(level: LevelFace, pose: Pose, old: Lips, new: Lips, glasses: 
         knit = brow.knit * np.linspace(1, 0.2, 5) * (1 - glasses) * (-1 if side else 1)
         p[_BROWS[side]] += np.stack([knit, -rise], 1)
     p[landmarks.JAW, 1] += _CHIN * (_jaw_drop(pose, old))
-    p[[31, 35]] += _NOSTRIL_FOLLOWS * (new.corners - old.corners)
+    p[[31, 35], 1] += _NOSTRIL_FOLLOWS * (new.corners - old.corners)[:, 1]
     p[landmarks.LIPS] = _on_edges((new.top, new.bottom), _LIP_LANDMARKS)
     p[landmarks.INNER_LIPS] = _on_edges((new.upper, new.lower), _INNER_LANDMARKS)
     return p

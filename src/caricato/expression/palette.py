@@ -9,7 +9,6 @@ import numpy as np
 from caricato.core import parts
 from caricato.expression.level import EYES, LUMA, LevelFace, patch
 from caricato.expression.lips import Lips
-from caricato.geometry import head
 
 # RGB under white light at full strength.
 _TEETH = np.array([255, 251, 244])
@@ -26,7 +25,6 @@ _FULL_COLOUR = 0.12  # A face less saturated than this is in a faded or a black 
 class Palette:
     """RGB, from 0 to 255."""
 
-    skin: np.ndarray
     lip: np.ndarray
     teeth: np.ndarray
     tongue: np.ndarray
@@ -35,7 +33,7 @@ class Palette:
 
 
 def read_palette(level: LevelFace, lips: Lips) -> Palette:
-    skin = head.skin_colour(level.image, level.face.dense) + 1
+    skin = level.skin
     where = patch(lips.top.min(0), lips.bottom.max(0), 0.006)
     on_lip = level.chance(parts.LIPS[1], where)
     lip = np.median(level.colours(where)[on_lip >= 0.8 * on_lip.max()], axis=0)
@@ -58,4 +56,4 @@ def read_palette(level: LevelFace, lips: Lips) -> Palette:
     # A tongue far brighter than the lips round it would glow.
     tongue = (1 - _LIP_IN_TONGUE) * lit(_TONGUE) + _LIP_IN_TONGUE * lip
     throat = lit(_THROAT) * min(0.3 * (lip @ LUMA + 1) / (_THROAT @ LUMA), 1)
-    return Palette(skin, lip, lit(_TEETH), tongue, throat, lash)
+    return Palette(lip, lit(_TEETH), tongue, throat, lash)

@@ -83,9 +83,9 @@ POSES: dict[ExpressionName, Pose] = {
     "surprise": Pose(
         Mouth(
             width=0.56,
-            corners=(-0.055, -0.055),
+            corners=(-0.06, -0.06),
             upper=0.016,
-            gap=0.15,
+            gap=0.165,
             fullness=0.5,
             lips=0.8,
             teeth=0.026,
@@ -128,7 +128,7 @@ POSES: dict[ExpressionName, Pose] = {
         jaw=0.025,
     ),
     "kiss": Pose(
-        Mouth(width=0.48, corners=(0.006, 0.006), gap=0.016, fullness=6, lips=0.9, pucker=0.055),
+        Mouth(width=0.54, corners=(0.012, 0.012), gap=0.016, fullness=6, lips=0.9, pucker=0.06),
         (Brow(inner=0.01), Brow(inner=0.03, middle=0.04, outer=0.02)),
         (Eye(shut=0.2), Eye(wide=1.1)),
         jaw=0.012,
