@@ -10,8 +10,9 @@ from caricato.core import errors
 from caricato.core.errors import CaricatoError, NoFaceError
 
 if TYPE_CHECKING:
-    from caricato.artist import Artist, draw, parse, read
+    from caricato.artist import Artist, draw, parse, read, stickers
     from caricato.core.parts import PARTS
+    from caricato.jobs.stickers import Pack
     from caricato.parsing import Parsing
     from caricato.portrait import Portrait
     from caricato.results import Caricature
@@ -25,12 +26,14 @@ __all__ = [
     "CaricatoError",
     "Caricature",
     "NoFaceError",
+    "Pack",
     "Parsing",
     "Portrait",
     "draw",
     "errors",
     "parse",
     "read",
+    "stickers",
 ]
 
 

@@ -10,8 +10,9 @@ from typing import Unpack
 from caricato import pipeline
 from caricato.core.errors import import_extra
 from caricato.faces.photo import read_photo
+from caricato.jobs.stickers import Pack, PackSettings, draw_pack
 from caricato.media.images import Source
-from caricato.options import Choice, DrawOptions, parse_choice
+from caricato.options import Choice, DrawOptions, StickerOptions, parse_choice
 from caricato.paint.painter import Painter
 from caricato.parsing import Parsing
 from caricato.portrait import Portrait
@@ -56,6 +57,12 @@ class Artist:
         read = read_photo(self.model, photo, settings.needs_only_largest)
         return pipeline.draw(self.model, read, settings)
 
+    def stickers(self, photo: Source, **options: Unpack[StickerOptions]) -> Pack:
+        """A sticker of one person for each expression. The options are `caricato stickers`'."""
+        settings = PackSettings.of(self.model, options)
+        read = read_photo(self.model, photo, settings.head.needs_only_largest)
+        return draw_pack(self.model, read, settings)
+
     def parse(self, picture: Source, face: Choice = "all") -> Parsing:
         """Labels each pixel of a photo or drawing with the part that it shows."""
         return self.read(picture, only_largest=parse_choice(face) == "largest").parse(face)
@@ -87,6 +94,11 @@ def read(picture: Source) -> Portrait:
 def draw(photo: Source, **options: Unpack[DrawOptions]) -> Caricature:
     """Draws a caricature. The options are those of `caricato draw`, with underscores."""
     return default_artist().draw(photo, **options)
+
+
+def stickers(photo: Source, **options: Unpack[StickerOptions]) -> Pack:
+    """A sticker of one person for each expression. The options are `caricato stickers`'."""
+    return default_artist().stickers(photo, **options)
 
 
 def parse(picture: Source, face: Choice = "all") -> Parsing:

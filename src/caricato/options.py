@@ -54,6 +54,22 @@ def parse_features(given: Mapping[str, float] | Sequence[str] | None) -> dict[st
     return {name: float(strength) for name, strength in strengths.items()}
 
 
+def parse_outline(given: str | bool | None) -> str | None:
+    """A border's colour, or None for no border."""
+    if given in (None, False, "none"):
+        return None
+    from PIL import ImageColor
+
+    colour = "white" if given is True else str(given)
+    try:
+        ImageColor.getrgb(colour)
+    except ValueError:
+        raise OptionError(
+            f"unknown outline {given!r}; give none, or a colour such as white or #ffd54f"
+        ) from None
+    return colour
+
+
 def _name_and_strength(text: str) -> tuple[str, float]:
     try:
         name, strength = text.split("=")
@@ -64,6 +80,14 @@ def _name_and_strength(text: str) -> tuple[str, float]:
 
 _STRENGTH = {"type": "number", "minimum": FEATURE_RANGE[0], "maximum": FEATURE_RANGE[1]}
 _POINT = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
+Outline: TypeAlias = Annotated[
+    str | bool | None, PlainValidator(parse_outline), WithJsonSchema({"type": "string"})
+]
+Faces: TypeAlias = Annotated[
+    Choice | None,
+    PlainValidator(lambda given: None if given is None else parse_choice(given)),
+    WithJsonSchema({"type": ["string", "integer", "array"], "items": {"type": "integer"}}),
+]
 
 
 class ShapeOptions(TypedDict, total=False):
@@ -103,6 +127,11 @@ class ShapeOptions(TypedDict, total=False):
         WithJsonSchema({"type": "string"}),
         option(None, "take the shape of this caricature", "CARICATURE"),
     ]
+
+
+class LandmarkOptions(TypedDict, total=False):
+    """A shape given point by point, which fits one photo only."""
+
     landmarks: Annotated[
         str | os.PathLike[str] | Points | list[Any] | None,
         SkipValidation,
@@ -143,7 +172,7 @@ class FrameOptions(TypedDict, total=False):
     ]
 
 
-class DrawOptions(ShapeOptions, LookOptions, FrameOptions, total=False):
+class DrawOptions(ShapeOptions, LandmarkOptions, LookOptions, FrameOptions, total=False):
     """The options of `caricato draw`, with underscores."""
 
 
@@ -155,6 +184,17 @@ def check_options(given: Mapping[str, Any]) -> DrawOptions:
     if options["shape"] is not None and options["like"] is not None:
         raise OptionError("shape and like both choose the shape; give one")
     return options
+
+
+class StickerOptions(ShapeOptions, LookOptions, total=False):
+    """The options of `caricato stickers`. With an `expression`, the pack is that one sticker."""
+
+    outline: Annotated[Outline, option("white", "the die-cut border's colour, or none", "[COLOUR]")]
+    emblems: Annotated[
+        Literal["show", "hide"],
+        option("show", "hearts, question marks and the like, beside the head"),
+    ]
+    face: Annotated[Faces, option(None, f"{FACE_HELP} (default: largest)", "N")]
 
 
 def flags(settings: Mapping[str, Any]) -> str:

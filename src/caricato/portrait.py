@@ -9,8 +9,9 @@ from caricato import pipeline
 from caricato.core.errors import naming
 from caricato.faces.photo import Photo, choose
 from caricato.jobs.animation import animate
+from caricato.jobs.stickers import Pack, PackSettings, draw_pack
 from caricato.jobs.variants import draw_sheet, vary
-from caricato.options import Choice, DrawOptions, parse_choice
+from caricato.options import Choice, DrawOptions, StickerOptions, parse_choice
 from caricato.parsing import Parsing
 from caricato.results import Animation, Caricature
 from caricato.settings import Settings
@@ -39,6 +40,10 @@ class Portrait(Photo):
     ) -> Animation:
         """A loop that morphs from photo to caricature, or with "noise" wanders through strokes."""
         return animate(self.model, self, Settings.of(self.model, options), kind)
+
+    def stickers(self, **options: Unpack[StickerOptions]) -> Pack:
+        """A sticker of one person for each expression. The options are `caricato stickers`'."""
+        return draw_pack(self.model, self, PackSettings.of(self.model, options))
 
     def parse(self, face: Choice = "all") -> Parsing:
         """Labels each pixel with the part that it shows."""

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from caricato.cli import learning, pictures, research, tools
+from caricato.cli import learning, pictures, research, stickers, tools
 from caricato.cli.shared import complain
 from caricato.core.errors import CaricatoError, CaricatoWarning, OptionError
 
@@ -33,7 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (pictures, tools, learning, research):
+    for group in (pictures, stickers, tools, learning, research):
         group.register(commands)
     return parser
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -30,13 +31,15 @@ def add_options(parser: argparse.ArgumentParser, schema: type) -> None:
     """A flag for each option. Its value stays text until `declare.checked` reads it."""
     for name, field in declared(schema).items():
         default, choices = field["default"], ",".join(field.get("enum", ()))
-        parser.add_argument(
+        flag = parser.add_argument(
             f"--{name.replace('_', '-')}",
             action="append" if field["type"] == "object" else "store",
             default=argparse.SUPPRESS,
             metavar=field["metavar"] or f"{{{choices}}}",
             help=field["description"] + ("" if default is None else f" (default: {default})"),
         )
+        if re.fullmatch(r"\[\w+\]", str(flag.metavar)):  # A value in brackets may be left out.
+            flag.nargs, flag.const, flag.metavar = "?", True, field["metavar"][1:-1]
 
 
 def given_options(arguments: argparse.Namespace, schema: type) -> dict[str, Any]:

@@ -10,15 +10,15 @@ from caricato.expression.level import LevelFace, blur_within
 from caricato.expression.lips import Lips
 from caricato.expression.sketch import Sketch, curve, stroke
 
-_FOLD = np.array([0.76, 0.69, 0.68])  # What the bottom of a crease does to the skin's RGB.
+_FOLD = np.array([0.78, 0.7, 0.64])  # What the bottom of a crease does to the skin's RGB.
 _FULL_SMILE = 0.13  # The change in a mouth's width that makes or unmakes a whole smile.
 _TAPER = np.sin(np.linspace(0, np.pi, 25)).clip(0)
 
 
 def smooth_smile(level: LevelFace, old: Lips, new: Lips) -> Sketch:
     """Evens out the folds beside a smile that is ending. Pores and stubble are finer, and stay."""
-    p, size = level.points, level.face.frame.size
-    sketch = Sketch(np.vstack([p[[31, 35]], old.bottom]), 0.21, min(size, 128))
+    p = level.points
+    sketch = Sketch(level, np.vstack([p[[31, 35]], old.bottom]), 0.21, soft=True)
     if (ending := np.clip((old.width - new.width) / _FULL_SMILE, 0, 1) * _smiling(level, old)) == 0:
         return sketch
     folds = sum(
@@ -27,14 +27,14 @@ def smooth_smile(level: LevelFace, old: Lips, new: Lips) -> Sketch:
     )
     skin = level.chance(parts.SKIN, sketch.where) ** 2
     colours = level.colours(sketch.where) + 8
-    fine, coarse = (blur_within(colours, skin, sigma * sketch.detail) for sigma in (0.004, 0.04))
+    fine, coarse = (blur_within(colours, skin, sigma * sketch.detail) for sigma in (0.003, 0.04))
     sketch.shade(ending * np.minimum(folds, 1) * skin, (coarse / fine).clip(0.7, 1.9))
     return sketch
 
 
-def draw_smile(p: Points, old: Lips, new: Lips, size: float) -> Sketch:
+def draw_smile(level: LevelFace, p: Points, old: Lips, new: Lips) -> Sketch:
     """The folds beside a mouth that has widened. `p` are the landmarks after the change."""
-    sketch = Sketch(np.vstack([p[[31, 35]], new.bottom]), 0.11, min(size, 128))
+    sketch = Sketch(level, np.vstack([p[[31, 35]], new.bottom]), 0.11, soft=True)
     depth = np.clip((new.width - old.width) / _FULL_SMILE, 0, 1)
     for nostril, corner, out in zip(p[[31, 35]], new.corners, (-1, 1), strict=True):
         fold = stroke(_fold(nostril, corner, out), 0.024 * _TAPER)
@@ -42,10 +42,10 @@ def draw_smile(p: Points, old: Lips, new: Lips, size: float) -> Sketch:
     return sketch
 
 
-def draw_furrow(p: Points, depth: float, size: float) -> Sketch:
+def draw_furrow(level: LevelFace, p: Points, depth: float) -> Sketch:
     """Two short lines between the brows."""
     middle = p[[21, 22]].mean(0)
-    sketch = Sketch(middle[None], 0.11, size)
+    sketch = Sketch(level, middle[None], 0.11, soft=True)
     for out in (-1, 1):
         line = curve(
             *(middle + np.array([(0.034, -0.07), (0.022, -0.025), (0.026, 0.02)]) * (out, 1))

@@ -8,14 +8,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from caricato.core import parts
+from caricato.core import landmarks, parts
 from caricato.core.arrays import Affine, Pixels
 from caricato.core.expressions import ExpressionName
 from caricato.expression import creases, eyes
 from caricato.expression.level import EYES, LevelFace
 from caricato.expression.lips import pose_lips, read_lips
 from caricato.expression.mouth import draw_mouth, hide_teeth
-from caricato.expression.moves import fit_moves, move_landmarks
+from caricato.expression.moves import REACH, fit_moves, move_landmarks
 from caricato.expression.palette import read_palette
 from caricato.expression.poses import POSES, Pose
 from caricato.expression.sketch import Sketch, window
@@ -23,6 +23,8 @@ from caricato.faces.face import Face
 from caricato.faces.photo import Photo
 from caricato.geometry import affine, lens
 from caricato.geometry.warp import Warp
+
+_MOUTH = np.concatenate([landmarks.LIPS, landmarks.INNER_LIPS])
 
 
 def express(photo: Photo, faces: Sequence[Face], name: ExpressionName) -> Photo:
@@ -37,7 +39,7 @@ def express(photo: Photo, faces: Sequence[Face], name: ExpressionName) -> Photo:
 
 def _pose(image: Pixels, face: Face, pose: Pose) -> Face:
     """Changes the picture in place: draws what must go, warps, then draws what is new."""
-    level, size = LevelFace(image, face), face.frame.size
+    level = LevelFace(image, face)
     old = read_lips(level)
     new = pose_lips(level, old, pose.mouth)
     palette, glasses = read_palette(level, old), eyes.glasses(level)
@@ -45,22 +47,24 @@ def _pose(image: Pixels, face: Face, pose: Pose) -> Face:
     parted = pose.mouth.gap is not None
     warp = fit_moves(level.points, points, old, new, parted, glasses)
 
-    before, after = [], [creases.draw_smile(points, old, new, size)]
+    before, after = [], [creases.draw_smile(level, points, old, new)]
     if parted:
-        before += [creases.smooth_smile(level, old, new), hide_teeth(old, palette, size)]
-        after.append(draw_mouth(new, pose.mouth, palette, size))
+        before += [creases.smooth_smile(level, old, new), hide_teeth(level, old, palette)]
+        after.append(draw_mouth(level, new, pose.mouth, palette))
+    else:
+        points[_MOUTH] = warp.forward(level.points[_MOUTH])
     if pose.furrow:
-        after.append(creases.draw_furrow(points, pose.furrow, size))
+        after.append(creases.draw_furrow(level, points, pose.furrow))
     for side, eye in enumerate(pose.eyes):
         if eye.shut is not None and not eyes.behind_dark_lenses(level):
             lid, points[EYES[side]] = eyes.shut_eye(level, side, eye.shut, palette)
             after.append(lid)
 
     for sketch in before:
-        sketch.lay_on(image, level.to_photo)
+        sketch.lay_on(image)
     _warp_pixels(image, warp, level.to_photo)
     for sketch in after:
-        sketch.lay_on(image, level.to_photo)
+        sketch.lay_on(image)
     maps = _moved_maps(face, warp, after, level.to_photo)
     return replace(face, dense=affine.apply(level.to_photo, points), maps=maps)
 
@@ -72,7 +76,7 @@ def _origins(warp: Warp, where: np.ndarray, to_photo: Affine) -> np.ndarray:
 
 
 def _warp_pixels(image: Pixels, warp: Warp, to_photo: Affine) -> None:
-    reach = np.array([(-0.8, -0.95), (0.8, -0.95), (0.8, 1), (-0.8, 1)])
+    reach = REACH * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     rows, columns = window(affine.apply(to_photo, reach), image)
     crop = image[rows, columns]
     where = affine.grid(crop.shape[1], crop.shape[0], affine.shifting(columns.start, rows.start))

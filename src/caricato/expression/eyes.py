@@ -50,7 +50,7 @@ def shut_eye(level: LevelFace, side: int, arch: float, palette: Palette) -> tupl
     """A lid with its lash line, and the six landmarks of the eye that it shuts."""
     eye = level.points[EYES[side]]
     left, right, width = eye[0], eye[3], eye[3, 0] - eye[0, 0]
-    sketch = Sketch(eye, 0.09, level.face.frame.size)
+    sketch = Sketch(level, eye, 0.09)
     middle = (left + right) / 2
     above, below = eye[1:3].mean(0), eye[4:].mean(0)
     lids = np.vstack([curve(left, above - (0, 0.004), right), curve(right, below, left)])
@@ -72,10 +72,10 @@ def shut_eye(level: LevelFace, side: int, arch: float, palette: Palette) -> tupl
     outward = np.linspace(0, 1, len(line))[:: 1 if side else -1]
     widths = _LASH_LINE * (0.12 + np.sin(np.pi * outward**1.3).clip(0) ** 0.7)
     shadow = sketch.mask(stroke(line + np.array([0, 0.004]), 1.6 * widths), 0.008)
-    sketch.shade(shadow, np.array([0.76, 0.7, 0.7]))
+    sketch.shade(shadow, np.array([0.76, 0.69, 0.66]))
     crease = curve(left - (0, 0.012), above - (0, 0.02), right - (0, 0.012))
     sketch.shade(sketch.mask(stroke(crease, 0.6 * widths), 0.005), np.array([0.88, 0.85, 0.85]))
-    sketch.paint(0.96 * sketch.mask(stroke(line, widths)), palette.lash, parts.EYES[side])
+    sketch.paint(0.92 * sketch.mask(stroke(line, widths), 0.0024), palette.lash, parts.EYES[side])
     gap = np.outer((0, -1, -1, 0, 1, 1), (0, _SHUT_GAP / 2))
     return sketch, line[[1, 8, 16, 23, 16, 8]] + gap
 

@@ -15,6 +15,7 @@ from caricato.geometry import affine, head, lens
 
 EYES = (landmarks.LEFT_EYE, landmarks.RIGHT_EYE)
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+_FULL_COLOUR = 0.12  # The least saturation of skin in a photo with all its colour.
 
 
 def patch(low: np.ndarray, high: np.ndarray, step: float) -> np.ndarray:
@@ -56,6 +57,11 @@ class LevelFace:
     def skin(self) -> np.ndarray:
         """RGB, from 1 up."""
         return head.skin_colour(self.image, self.face.dense) + 1
+
+    def tinted(self, colour: np.ndarray) -> np.ndarray:
+        """An RGB as this photo would show it: nearer grey if it is faded, or black and white."""
+        grey = (colour @ LUMA)[..., None]
+        return grey + min(np.ptp(self.skin) / self.skin.max() / _FULL_COLOUR, 1) * (colour - grey)
 
     def colours(self, where: np.ndarray) -> np.ndarray:
         """float32 RGB from 0 to 255, at a regular grid of positions."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from caricato.expression.level import LevelFace
 from caricato.expression.lips import ALONG, INNER_MOUTH, MIDDLE, Lips
 from caricato.expression.palette import Palette
 from caricato.expression.poses import Mouth
@@ -15,16 +16,16 @@ _TONGUE_WIDTH = 0.48  # Of the mouth's width, where it hangs out.
 _SHADOW = np.array([0.62, 0.52, 0.52])
 
 
-def hide_teeth(lips: Lips, palette: Palette, size: float) -> Sketch:
+def hide_teeth(level: LevelFace, lips: Lips, palette: Palette) -> Sketch:
     """Covers the photo's own opening, so that whatever of it is left over passes for shadow."""
-    sketch = Sketch(lips.opening, 0.03, size)
+    sketch = Sketch(level, lips.opening, 0.03)
     if lips.gap > _LINE:
         sketch.paint(sketch.mask(lips.opening, 0.002), 0.7 * palette.lip)
     return sketch
 
 
-def draw_mouth(lips: Lips, mouth: Mouth, palette: Palette, size: float) -> Sketch:
-    sketch = Sketch(lips.opening, 0.05 + mouth.tongue + mouth.pucker, size)
+def draw_mouth(level: LevelFace, lips: Lips, mouth: Mouth, palette: Palette) -> Sketch:
+    sketch = Sketch(level, lips.opening, 0.05 + mouth.tongue + mouth.pucker)
     if mouth.pucker:  # Thin lips that are pushed out have too few pixels of their own.
         outline = np.vstack([lips.top, lips.bottom[::-1]])
         rounded = 0.6 + 0.45 * sketch.mask(outline, 0.014)[..., None]
@@ -42,7 +43,7 @@ def draw_mouth(lips: Lips, mouth: Mouth, palette: Palette, size: float) -> Sketc
         sketch.paint(0.5 * sketch.mask(stroke(lips.lower, edge / 2)), palette.throat)
     if mouth.tongue:
         _tongue_out(sketch, lips, mouth.tongue, palette)
-    line = 0.6 * palette.throat + 0.12 * palette.lip
+    line = 0.6 * palette.throat + 0.2 * palette.lip
     sketch.paint(0.9 * sketch.mask(stroke(lips.upper, edge * (0.6 if mouth.teeth else 1))), line)
     return sketch
 

@@ -12,6 +12,9 @@ from caricato.expression.poses import Pose
 from caricato.expression.sketch import oval
 from caricato.geometry.warp import Warp, fit_warp
 
+REACH = np.array([0.8, 0.96])
+"""The half axes of the oval about the face, beyond which nothing moves."""
+_FADE = 0.1  # The share of it over which what movement is left dies away.
 _BROWS = (landmarks.LEFT_BROW[::-1], landmarks.RIGHT_BROW)  # From the nose outward.
 _JAW_IN_GAP = 0.3  # Of the photo's gap between the lips, how much is a dropped jaw's.
 _CHIN = np.array([0, 0, 0, 0.08, 0.28, 0.55, 0.8, 0.96, 1, 0.96, 0.8, 0.55, 0.28, 0.08, 0, 0, 0])
@@ -65,18 +68,19 @@ def fit_moves(
         )
         return fit_warp(start, end, _FINENESS, nodes=160, steps=5)
 
-    if not parted:
-        return fit("top", "upper", "lower", "bottom")
-    # No smooth warp can part two lips or join them, so one serves above the mouth and one below.
-    above, below = fit("top", "upper"), fit("lower", "bottom")
-    low, high = above.extent()
-    where = patch(low, high, _CELL)
-    to_grid = np.hstack([np.eye(2), -low[:, None]]) / _CELL
+    where = patch(-REACH, REACH, _CELL)
     x, y = where[0, :, 0], where[..., 1]
-    parting = np.interp(x, *((new.upper + new.lower) / 2).T)
-    beyond = np.maximum(new.corners[0, 0] - x, x - new.corners[1, 0]).clip(0)
-    share = (0.5 + (y - parting) / (2 * beyond + 1e-3)).clip(0, 1).astype(np.float32)[..., None]
-    return Warp((1 - share) * above.shift_at(where) + share * below.shift_at(where), to_grid)
+    if parted:
+        # No smooth warp can part two lips or join them, so one serves above them and one below.
+        parting = np.interp(x, *((new.upper + new.lower) / 2).T)
+        beyond = np.maximum(new.corners[0, 0] - x, x - new.corners[1, 0]).clip(0)
+        share = (0.5 + (y - parting) / (2 * beyond + 1e-3)).clip(0, 1).astype(np.float32)
+        above, below = fit("top", "upper").shift_at(where), fit("lower", "bottom").shift_at(where)
+        shift = above + share[..., None] * (below - above)
+    else:
+        shift = fit("top", "upper", "lower", "bottom").shift_at(where)
+    fade = ((1 - np.hypot(x / REACH[0], y / REACH[1])) / _FADE).clip(0, 1).astype(np.float32)
+    return Warp(shift * fade[..., None], np.hstack([np.eye(2), REACH[:, None]]) / _CELL)
 
 
 def _shared(
@@ -92,7 +96,7 @@ def _shared(
     cheek_moves = _CHEEK_FOLLOWS * (new.corners - old.corners) * (1 - glasses)
     # A brow keeps its thickness as it moves.
     thick, brow_moves = np.array([0, -0.035]), after[17:27] - brows
-    still = oval(np.array([0, 0.02]), 1.6, 1.9)[::2]
+    still = oval(np.zeros(2), *2 * REACH)[::2]
     if glasses:
         eyes = [before[eye].mean(0) for eye in EYES]
         rims = [oval(eye + np.array([0, 0.03]), *_RIM)[::4] for eye in eyes]

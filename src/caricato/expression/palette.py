@@ -18,7 +18,6 @@ _LIGHT = (0.66, 0.96)  # The dimmest and the brightest that light is taken to be
 _WHITE_OF_EYE = 1.3  # Light is this much stronger than the white of an eye, which lies in shade.
 _CAST = 0.16  # How much of the skin's tint the drawn colours take on.
 _LIP_IN_TONGUE = 0.3
-_FULL_COLOUR = 0.12  # A face less saturated than this is in a faded or a black and white photo.
 
 
 @dataclass(frozen=True)
@@ -46,11 +45,9 @@ def read_palette(level: LevelFace, lips: Lips) -> Palette:
     # Dark skin is no sign of dim light, so the eyes tell it. Bright skin does show strong light.
     light = np.clip(max(_WHITE_OF_EYE * whitest, 1.15 * skin @ LUMA) / 255, *_LIGHT)
     tint = skin / (skin @ LUMA)
-    colourful = min(np.ptp(skin) / skin.max() / _FULL_COLOUR, 1)
 
     def lit(colour: np.ndarray) -> np.ndarray:
-        grey = colour @ LUMA
-        return light * (grey + colourful * (colour - grey)) * tint**_CAST
+        return light * level.tinted(colour) * tint**_CAST
 
     lash = np.clip(0.5 * darkest, 4, 44) * np.sqrt(tint)
     # A tongue far brighter than the lips round it would glow.

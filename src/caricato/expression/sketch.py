@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from caricato.core.arrays import Affine, Pixels, Points
-from caricato.expression.level import blur
+from caricato.expression.level import LevelFace, blur
 from caricato.geometry import affine
 
 _SUPERSAMPLING = 2
 _DETAIL = (256, 800)  # The fewest and most samples to a face size.
+_SOFT_DETAIL = 200
 _SHARPEST = 0.0018  # In face sizes: no edge in a photo is sharper than this,
 _SHARPEST_PIXELS = 0.4  # or than this in its own pixels.
 _FRACTION = 4  # Bits of a corner's position.
@@ -37,8 +38,10 @@ def curve(start: Points, through: Points, end: Points) -> Points:
 class Sketch:
     """A clear sheet round some points. Under it, a colour becomes colour × `keep` + `add`."""
 
-    def __init__(self, around: Points, margin: float, face_size: float) -> None:
-        self.detail = float(np.clip(_SUPERSAMPLING * face_size, *_DETAIL))
+    def __init__(self, level: LevelFace, around: Points, margin: float, soft: bool = False) -> None:
+        """A `soft` sketch has only shading, and needs few samples."""
+        self.level, face_size = level, level.face.frame.size
+        self.detail = _SOFT_DETAIL if soft else float(np.clip(_SUPERSAMPLING * face_size, *_DETAIL))
         self.edge = max(_SHARPEST, _SHARPEST_PIXELS / face_size)
         low, high = around.min(0) - margin, around.max(0) + margin
         self.to_sheet: Affine = np.hstack([np.eye(2), -low[:, None]]) * self.detail
@@ -67,12 +70,13 @@ class Sketch:
 
     def shade(self, mask: np.ndarray, gain: np.ndarray) -> None:
         """Multiplies the colours under a mask, and so keeps their grain."""
-        gain = 1 + mask[..., None] * (gain.astype(np.float32) - 1)
+        gain = 1 + mask[..., None] * (self.level.tinted(gain).astype(np.float32) - 1)
         self.keep *= gain
         self.add *= gain
 
-    def lay_on(self, image: Pixels, to_image: Affine) -> None:
-        """Changes a picture in place. `to_image` maps the face's frame into it."""
+    def lay_on(self, image: Pixels) -> None:
+        """Changes the photo in place."""
+        to_image = self.level.to_photo
         rim = self.where[[0, 0, -1, -1], [0, -1, 0, -1]]
         rows, columns = window(affine.apply(to_image, rim), image)
         if not (under := image[rows, columns, :3]).size:

@@ -81,8 +81,10 @@ def is_generated(path: Path) -> bool:
     return False
 
 
-def encode(image: Pixels | Image.Image, format: str, settings: Mapping[str, Any]) -> bytes:
-    """A still picture's file. JPEG has white where the picture is transparent."""
+def encode(
+    image: Pixels | Image.Image, format: str, settings: Mapping[str, Any], quality: int = 92
+) -> bytes:
+    """A still picture's file. `quality` is WebP's. JPEG is white where it would be transparent."""
     if format not in STILL:
         raise OptionError(f"unknown format {format!r}; the formats are {', '.join(STILL)}")
     if not isinstance(image, Image.Image):
@@ -97,7 +99,7 @@ def encode(image: Pixels | Image.Image, format: str, settings: Mapping[str, Any]
     elif max(image.size) > _WEBP_SIDE:
         raise LimitError(f"WebP holds at most {_WEBP_SIDE} px a side")
     else:
-        image.save(file, "WEBP", quality=92, method=2, xmp=xmp.encode())
+        image.save(file, "WEBP", quality=quality, method=2, xmp=xmp.encode())
     return file.getvalue()
 
 

@@ -1,0 +1,102 @@
+"""Laying out one sticker: a tilted head, an emblem beside it, and a border round both."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from caricato.compose.outline import WIDTH, Outline
+from caricato.core.arrays import Affine, Pixels, Points
+from caricato.core.expressions import ExpressionName
+from caricato.expression import emblems
+from caricato.expression.emblems import Emblem
+from caricato.geometry import affine
+from caricato.geometry.view import View
+
+SIDE, MARGIN = 512, 16
+_EMBLEM_SIDE = 136
+_EMBLEM_OVERLAP = 0.1  # The share of an emblem that lies on the head, so that they are one piece.
+_EMBLEM_STEP = 4
+_MAKING_ROOM = 32  # How far a head moves away from its emblem.
+_FAINT = 8  # An alpha below this does not count toward the head's bounds.
+
+
+@dataclass(frozen=True)
+class Layout:
+    tilt: float
+    """Of the line through the eyes, in degrees clockwise."""
+    emblem: Emblem | None = None
+    height: float = 0
+    """Where the emblem is, from 0 at the top to 1 at the bottom."""
+    left: bool = False
+
+
+LAYOUTS: dict[ExpressionName, Layout] = {
+    "smile": Layout(tilt=0),
+    "laugh": Layout(tilt=-10, emblem=emblems.RAYS),
+    "surprise": Layout(tilt=-3, emblem=emblems.EXCLAMATION),
+    "frown": Layout(tilt=0, emblem=emblems.ANGER, left=True),
+    "wink": Layout(tilt=8, emblem=emblems.SPARKLES, height=0.2),
+    "sad": Layout(tilt=-7, emblem=emblems.DROPS, height=0.75),
+    "sceptical": Layout(tilt=9, emblem=emblems.QUESTION, left=True),
+    "sleepy": Layout(tilt=-14, emblem=emblems.SNORE),
+    "cheeky": Layout(tilt=12, emblem=emblems.STARS, height=0.1, left=True),
+    "kiss": Layout(tilt=-8, emblem=emblems.HEARTS, height=0.85),
+}
+
+
+def lay_out(
+    head: Pixels, eyes: Points, layout: Layout, border: tuple[int, ...] | None
+) -> tuple[Pixels, Affine]:
+    """The sticker of an RGBA cut-out, and the map from its pixels to the cut-out's.
+
+    `eyes` are the corners of its eyes, from left to right.
+    """
+    inset = MARGIN + 1 + (round(WIDTH * SIDE) + 1 if border else 0)
+    x, y = eyes[2:].mean(0) - eyes[:2].mean(0)
+    aside = (1 if layout.left else -1) * _MAKING_ROOM if layout.emblem else 0
+    turn = np.radians(layout.tilt) - np.arctan2(y, x)
+    to_head = _fitted(head[..., 3], turn, SIDE - 2 * inset, aside)
+    # Colours are weighted by alpha while they are resampled, so the edge gets no dark fringe.
+    weighted = np.asarray(Image.fromarray(head).convert("RGBa"))
+    turned = affine.sample(weighted, affine.grid(SIDE, SIDE, to_head), 1, cv2.INTER_CUBIC, fill=0)
+    sticker = Image.frombytes("RGBa", (SIDE, SIDE), turned.tobytes()).convert("RGBA")
+    if layout.emblem:
+        emblem = layout.emblem.render(_EMBLEM_SIDE)
+        sticker.alpha_composite(emblem, _beside(turned[..., 3], emblem, layout, inset))
+    if border:
+        view = View.whole(turned)
+        under = Outline.around(np.asarray(sticker)[..., 3], view, border).render(view)
+        sticker = Image.alpha_composite(Image.fromarray(under), sticker)
+    inner = np.asarray(sticker)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+    return np.pad(inner, ((MARGIN,), (MARGIN,), (0,))), to_head
+
+
+def _fitted(alpha: np.ndarray, turn: float, room: int, aside: int) -> Affine:
+    """From the sticker's pixels to the head's, which is turned and fills a square `room`.
+
+    As far as its width allows, it moves `aside` to the right.
+    """
+    rows, columns = np.nonzero(alpha >= min(_FAINT, alpha.max()))
+    turned = affine.apply(affine.turning(turn), np.stack([columns, rows], 1))
+    low, high = turned.min(0), turned.max(0)
+    step = (high - low + 1).max() / room
+    spare = (room - (high[0] - low[0] + 1) / step) / 2
+    middle = np.array([np.clip(aside, -spare, spare), 0]) + (SIDE - 1) / 2
+    to_turned = np.hstack([step * np.eye(2), ((low + high) / 2 - step * middle)[:, None]])
+    return affine.chain(to_turned, affine.turning(-turn))
+
+
+def _beside(alpha: np.ndarray, emblem: Image.Image, layout: Layout, inset: int) -> tuple[int, int]:
+    """The top left of an emblem that slides in from the sticker's side until it meets the head."""
+    own, last = np.asarray(emblem)[..., 3] / 255, SIDE - inset - _EMBLEM_SIDE
+    top = round(inset + layout.height * (last - inset))
+    way = range(inset, SIDE // 2 - _EMBLEM_SIDE, _EMBLEM_STEP)
+    for left in way if layout.left else (last + inset - left for left in way):
+        under = alpha[top : top + _EMBLEM_SIDE, left : left + _EMBLEM_SIDE] / 255
+        if (own * under).sum() >= _EMBLEM_OVERLAP * own.sum():
+            break
+    return left, top
