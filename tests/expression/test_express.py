@@ -46,8 +46,7 @@ def labels(photo):
 
 def within(photo, indices):
     mask = np.zeros(photo.image.shape[:2], np.uint8)
-    hull = cv2.convexHull(photo.faces[0].dense[indices].round().astype(np.int32))
-    return cv2.fillConvexPoly(mask, hull, 1) > 0
+    return cv2.fillPoly(mask, [photo.faces[0].dense[indices].round().astype(np.int32)], 1) > 0
 
 
 def green(photo):
@@ -79,7 +78,7 @@ def test_an_unknown_expression_lists_the_known_ones(portrait):
 
 
 def test_every_expression_differs_from_every_other(grinning, posed):
-    face = within(grinning, landmarks.IBUG)
+    face = within(grinning, landmarks.CONTOUR)
     pictures = [photo.image[face].astype(int) for photo in (grinning, *posed.values())]
     for index, picture in enumerate(pictures):
         for other in pictures[:index]:
@@ -142,7 +141,12 @@ def test_no_eye_is_narrowed_or_slanted_and_no_lip_thickened(grinning, posed, nam
 def test_glasses_are_noticed_and_keep_their_place(grinning, stern):
     assert glasses(level(stern)) == 1 and glasses(level(grinning)) == 0
     surprised = express(stern, stern.faces, "surprise")
-    lenses = cv2.dilate(within(stern, np.r_[36:48]).astype(np.uint8), np.ones((13, 13))) > 0
+    lenses = (
+        cv2.dilate(
+            (within(stern, EYES[0]) | within(stern, EYES[1])).astype(np.uint8), np.ones((13, 13))
+        )
+        > 0
+    )
     assert np.abs(surprised.image[lenses].astype(int) - stern.image[lenses]).mean() < 5
 
 

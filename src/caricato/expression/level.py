@@ -15,7 +15,7 @@ from caricato.geometry import affine, head, lens
 
 EYES = (landmarks.LEFT_EYE, landmarks.RIGHT_EYE)
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-_FULL_COLOUR = 0.12  # The least saturation of skin in a photo with all its colour.
+_OFF_LINE = (2, 4)  # How far a face's colours stray from a line, in levels: in one tone, and not.
 
 
 def patch(low: np.ndarray, high: np.ndarray, step: float) -> np.ndarray:
@@ -58,10 +58,17 @@ class LevelFace:
         """RGB, from 1 up."""
         return head.skin_colour(self.image, self.face.dense) + 1
 
+    @cached_property
+    def colourful(self) -> float:
+        """1 for a colour photo, and 0 for a grey or sepia one, whose colours lie on a line."""
+        colours = self.colours(patch(np.full(2, -0.4), np.full(2, 0.4), 0.02)).reshape(-1, 3)
+        off_line = np.sqrt(np.abs(np.linalg.eigvalsh(np.cov(colours.T))[1]))
+        return float(np.interp(off_line, _OFF_LINE, (0, 1)))
+
     def tinted(self, colour: np.ndarray) -> np.ndarray:
-        """An RGB as this photo would show it: nearer grey if it is faded, or black and white."""
+        """An RGB, or its grey if the photo has no colour."""
         grey = (colour @ LUMA)[..., None]
-        return grey + min(np.ptp(self.skin) / self.skin.max() / _FULL_COLOUR, 1) * (colour - grey)
+        return grey + self.colourful * (colour - grey)
 
     def colours(self, where: np.ndarray) -> np.ndarray:
         """float32 RGB from 0 to 255, at a regular grid of positions."""

@@ -14,7 +14,7 @@ from caricato.expression.lips import Lips
 _TEETH = np.array([255, 251, 244])
 _TONGUE = np.array([214, 106, 112])
 _THROAT = np.array([52, 16, 19])
-_LIGHT = (0.66, 0.96)  # The dimmest and the brightest that light is taken to be.
+_LIGHT = (0.72, 0.96)  # The dimmest and the brightest that light is taken to be.
 _WHITE_OF_EYE = 1.3  # Light is this much stronger than the white of an eye, which lies in shade.
 _CAST = 0.16  # How much of the skin's tint the drawn colours take on.
 _LIP_IN_TONGUE = 0.3
@@ -47,7 +47,7 @@ def read_palette(level: LevelFace, lips: Lips) -> Palette:
     tint = skin / (skin @ LUMA)
 
     def lit(colour: np.ndarray) -> np.ndarray:
-        return light * level.tinted(colour) * tint**_CAST
+        return light * level.tinted(colour) * tint ** (1 - level.colourful * (1 - _CAST))
 
     lash = np.clip(0.5 * darkest, 4, 44) * np.sqrt(tint)
     # A tongue far brighter than the lips round it would glow.

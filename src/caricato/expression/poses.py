@@ -117,8 +117,8 @@ POSES: dict[ExpressionName, Pose] = {
     ),
     "sleepy": Pose(
         Mouth(width=0.5, corners=(-0.045, -0.045), upper=0.012, gap=0.12, fullness=0.5, lips=0.8),
-        _both(Brow(inner=0.036, middle=0.012, outer=-0.012)),
-        (Eye(shut=-0.17), Eye(shut=-0.17)),
+        _both(Brow(inner=0.034, middle=0.028, outer=0)),
+        (Eye(shut=-0.23), Eye(shut=-0.23)),
         jaw=0.06,
     ),
     "cheeky": Pose(
