@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from caricato.core import landmarks
-from caricato.geometry import affine, head, lens, masks, traits
+from caricato.geometry import affine, head, lens, masks
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
 
@@ -48,13 +48,6 @@ def test_the_hairline_is_where_the_skin_ends(face):
     ids = np.ones((512, 512), np.uint8)
     ids[:60] = 10
     assert head.with_hairline(face.dense, ids)[landmarks.PUBLIC[0], 1] == pytest.approx(60, abs=2)
-
-
-@pytest.mark.parametrize("name", traits.MEASURED)
-def test_pushing_a_trait_grows_its_measure(face, name):
-    rig, index = head.rig(face.dense), traits.NAMES.index(name)
-    pushed = traits.push(rig, 0.4 * np.eye(len(traits.NAMES))[index])
-    assert (traits.measure(pushed) - traits.measure(rig))[index] > 0.08
 
 
 def test_the_papers_alignment_levels_the_eyes_75_px_apart(face):

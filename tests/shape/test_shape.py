@@ -1,52 +1,32 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 import caricato
-from caricato import pipeline
 from caricato.core.errors import LandmarkError
 from caricato.geometry import head, traits
-from caricato.geometry.view import View
+from caricato.geometry.box import Box
 from caricato.options import FEATURES
 from caricato.settings import Settings
-from caricato.shape import exaggerate
-from caricato.shape.plan import shapes_of
+from caricato.shape import tuning
+from caricato.shape.plan import plan_push
+from caricato.shape.reshape import reshape
 
 
-def warped(portrait, **options):
-    settings = Settings.of(portrait.model, options)
-    changes = pipeline.shape(portrait.model, portrait, portrait.faces, settings)
-    return pipeline.arrange(portrait, changes, settings)
+def push(portrait, **options):
+    shaping = Settings.of(portrait.model, options).shaping
+    return plan_push(portrait.model, portrait.image, portrait.faces[0], shaping)
+
+
+def shaped(portrait, **options):
+    """Where the dense landmarks of the first face go."""
+    face = portrait.faces[0]
+    return reshape(face, push(portrait, **options)).forward(face.dense)
 
 
 def growth(portrait, trait, **options):
-    face = portrait.faces[0]
-    change = traits.measure(warped(portrait, **options).heads[face]) - traits.measure(face.dense)
+    change = traits.measure(shaped(portrait, **options)) - traits.measure(portrait.faces[0].dense)
     return change[traits.MEASURED.index(trait)]
-
-
-@pytest.fixture(scope="module")
-def tight(portrait):
-    return caricato.read(portrait.image[50:190, 170:290])
-
-
-@pytest.fixture(scope="module")
-def couple(portrait):
-    half = portrait.image[:300, 120:283]
-    return caricato.read(np.hstack([half, half[:, ::-1]]))
-
-
-@pytest.mark.parametrize("seed", range(24))
-def test_any_allowed_settings_warp_without_folds(portrait, tight, couple, seed):
-    rng, subject = np.random.default_rng(seed), (portrait, tight, couple)[seed % 3]
-    shape = rng.choice([None, *shapes_of(portrait.model).names])
-    strengths = {name: rng.uniform(-2, 4) for name in FEATURES if rng.random() < 0.5}
-    result = warped(
-        subject, exaggeration=rng.uniform(0, 3), seed=seed, shape=shape, feature=strengths
-    )
-    origins = result.origins(View.whole(subject.image))
-    across, down = np.diff(origins, axis=1)[1:], np.diff(origins, axis=0)[:, 1:]
-    assert result.warps
-    assert (across[..., 0] * down[..., 1] - across[..., 1] * down[..., 0]).min() > 0
 
 
 def test_no_exaggeration_and_no_paint_is_the_photo(portrait):
@@ -54,60 +34,79 @@ def test_no_exaggeration_and_no_paint_is_the_photo(portrait):
 
 
 def test_more_exaggeration_moves_points_further(portrait, face):
-    moves = [
-        np.abs(warped(portrait, exaggeration=x).heads[face][:73] - face.dense).mean()
-        for x in (0.5, 1, 2)
-    ]
+    moves = [np.abs(shaped(portrait, exaggeration=x) - face.dense).mean() for x in (0.5, 1, 2)]
     assert 0 < moves[0] < moves[1] < moves[2]
 
 
 def test_the_expression_is_kept(portrait, face):
     for seed in range(6):
-        opening = head.mouth_opening(warped(portrait, seed=seed).heads[face])
+        opening = head.mouth_opening(shaped(portrait, seed=seed))
         assert 0.5 < opening / head.mouth_opening(face.dense) < 1.7
 
 
-def test_eyes_keep_their_shape_and_nose_and_lips_change_alike_on_unlike_faces(portrait, hopper):
-    def eyes(points):
-        offsets = (points[36:48].reshape(2, 6, 2) @ (1, 1j)) - points[[36, 42], None] @ (1, 1j)
-        return offsets / offsets[:, 3:4]
-
-    wide = caricato.read(portrait.draw(exaggeration=0, style="photo", feature={"nose": 2}).image)
-    faces = [portrait, wide, caricato.read(hopper)]
-    for trait in ("nose_size", "mouth_height"):
-        assert np.ptp([growth(face, trait) for face in faces]) < 0.1
-    for seed in range(3):
-        face = portrait.faces[0]
-        assert np.abs(eyes(warped(portrait, seed=seed).heads[face]) - eyes(face.dense)).max() < 0.05
+def test_eyes_and_smile_grow(portrait):
+    assert min(growth(portrait, trait) for trait in ("eye_size", "eye_opening")) > 0.15
+    assert growth(portrait, "mouth_width") > 0.08
 
 
-def test_seeds_read_a_face_differently_unless_the_shape_is_named(portrait, face):
-    def target(**options):
-        return warped(portrait, **options).heads[face]
+def test_the_chin_and_shoulders_stay_and_the_head_keeps_about_its_size(portrait, face):
+    rig = head.rig(face.dense)
+    moved = reshape(face, push(portrait)).forward(rig)
+    distances = np.linalg.norm(moved - rig, axis=1) / face.frame.size
+    assert distances[[8, *head.BODY[-3:]]].max() < 0.05
+    assert Box.around(moved).size == pytest.approx(face.frame.size, rel=0.12)
 
-    assert np.abs(target(seed=1) - target(seed=2)).max() > 3
-    assert np.array_equal(target(seed=1, shape="pear"), target(seed=2, shape="pear"))
+
+def test_a_photo_saved_again_or_tilted_gets_the_same_push(portrait, hopper, tmp_path):
+    photo = Image.fromarray(portrait.image)
+    photo.save(tmp_path / "again.jpg", quality=70)
+    others = (tmp_path / "again.jpg", photo.rotate(20, Image.Resampling.BICUBIC), hopper)
+    saved, tilted, stranger = (
+        np.linalg.norm(push(caricato.read(other)) - push(portrait)) for other in others
+    )
+    assert max(saved, tilted) < 0.4 * stranger
+
+
+def test_seeds_shape_a_face_differently_unless_the_shape_is_named(portrait):
+    assert np.abs(shaped(portrait, seed=1) - shaped(portrait, seed=2)).max() > 3
+    assert np.array_equal(
+        push(portrait, seed=1, shape="pear"), push(portrait, seed=2, shape="pear")
+    )
 
 
 @pytest.mark.parametrize(
-    ("shape", "trait"), [("pear", "jaw_width"), ("beak", "nose_length"), ("grin", "mouth_width")]
+    ("shape", "trait"),
+    [
+        ("long", "nose_length"),
+        ("wide", "cheek_width"),
+        ("pear", "jaw_width"),
+        ("dome", "forehead_height"),
+        ("beak", "nose_length"),
+        ("grin", "mouth_width"),
+        ("lantern", "chin_length"),
+        ("doll", "eye_size"),
+    ],
 )
 def test_a_named_shape_does_what_its_name_says(portrait, shape, trait):
-    assert growth(portrait, trait, shape=shape) > 0.08
+    assert growth(portrait, trait, shape=shape) > growth(portrait, trait) + 0.02
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_strength_above_one_grows_a_feature_whatever_the_reading(portrait, seed):
+def test_a_strength_above_one_grows_a_feature_whatever_the_seed(portrait, seed):
     sizes = [growth(portrait, "nose_size", seed=seed, feature={"nose": x}) for x in (-1, 0, 2)]
     assert sizes[0] < sizes[1] < sizes[2] and sizes[2] > 0.1
 
 
-def test_a_strength_of_zero_leaves_a_features_traits_alone(face):
-    reading = np.full(len(traits.MEASURED), 0.3)
-    amounts = exaggerate.amounts(reading, 1, {"chin": 0})
-    push = dict(zip(traits.NAMES, amounts, strict=True))
-    assert push["chin_length"] == push["jaw_width"] == 0 < push["nose_size"]
-    assert tuple(exaggerate.FEATURES) == FEATURES
+def test_a_strength_of_zero_leaves_a_features_traits_alone(portrait):
+    chin = tuning.column("feature") == "chin"
+    usual, without = push(portrait), push(portrait, feature={"chin": 0})
+    assert usual[chin].all() and not without[chin].any()
+    assert np.array_equal(usual[~chin], without[~chin])
+
+
+def test_every_trait_is_tuned_and_every_feature_has_traits():
+    assert tuple(tuning.TUNING) == traits.NAMES
+    assert set(tuning.column("feature")) >= set(FEATURES)
 
 
 def test_like_takes_a_caricatures_proportions_but_not_its_expression(portrait, face, hopper):
@@ -115,7 +114,7 @@ def test_like_takes_a_caricatures_proportions_but_not_its_expression(portrait, f
     examples = [closed_mouth.draw(exaggeration=0, feature={"nose": x}).image for x in (-1, 3)]
     small, large = (growth(portrait, "nose_size", like=example) for example in examples)
     assert large > small + 0.25
-    opening = head.mouth_opening(warped(portrait, like=examples[0]).heads[face])
+    opening = head.mouth_opening(shaped(portrait, like=examples[0]))
     assert opening > 0.6 * head.mouth_opening(face.dense)
 
 

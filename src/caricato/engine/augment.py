@@ -12,43 +12,58 @@ from caricato.core import landmarks, parts
 from caricato.core.arrays import Pixels, Points
 from caricato.geometry import affine, head, traits
 from caricato.geometry.box import Box
+from caricato.geometry.deform import Deformation
 from caricato.geometry.warp import Warp, fit_warp
 
 # The mean and deviation of each trait's amount: wider than artists go, so that they lie within.
 _RANGES = {
-    "forehead_height": (0.1, 0.4),
+    "forehead_height": (0.1, 0.5),
     "skull_width": (-0.05, 0.22),
-    "brow_height": (0, 0.35),
-    "brow_size": (0.05, 0.3),
+    "brow_height": (0, 0.4),
+    "brow_size": (0.08, 0.3),
     "eye_size": (-0.02, 0.38),
     "eye_spacing": (-0.08, 0.2),
-    "nose_length": (0.15, 0.36),
-    "nose_size": (0.2, 0.33),
-    "philtrum": (0.1, 0.5),
+    "nose_length": (0.15, 0.55),
+    "nose_size": (0.17, 0.39),
+    "philtrum": (0.3, 0.68),
     "mouth_width": (0.13, 0.33),
-    "mouth_height": (0.27, 0.48),
+    "mouth_height": (0.6, 0.52),
     "cheek_width": (0, 0.2),
-    "jaw_width": (0, 0.27),
+    "jaw_width": (0, 0.3),
     "chin_width": (0, 0.3),
-    "chin_length": (0.25, 0.48),
-    "expression": (0, 0),
+    "chin_length": (0.18, 0.72),
+    "mouth_opening": (-0.6, 0),  # Against `mouth_height`, which parts the lips as it thickens them.
     "ear_size": (0.3, 0.35),
-    "head_size": (0.1, 0.1),
-    "body_width": (-0.35, 0.3),
-    "sway": (0, 0.2),
 }
+_HEAD_SIZE, _BODY_WIDTH, _BOW = (0.1, 0.1), (-0.35, 0.3), (0, 0.2)
 
 
 def distortion(points: Points, rng: Generator, strength: float = 1) -> Warp:
     """A random caricature of a face's shape, a little lopsided."""
-    mean, deviation = np.array([_RANGES[name] for name in traits.NAMES]).T
-    amounts = mean + deviation * rng.normal(size=len(mean)).clip(-2.3, 2.3)
+    mean, deviation = np.array([*_RANGES.values(), _HEAD_SIZE, _BODY_WIDTH, _BOW]).T
+    *amounts, grown, body, bow = strength * (
+        mean + deviation * rng.normal(size=len(mean)).clip(-2.3, 2.3)
+    )
+    push = traits.vector(
+        **dict(zip(_RANGES, amounts, strict=True)), head_width=grown, head_height=grown
+    )
     rig, size = head.rig(points), Box.around(points).size
-    target = _fleshed(traits.push(rig, strength * amounts), rng, strength)
+    target = _fleshed(_bent(Deformation(points, push).forward(rig), body, bow), rng, strength)
     for wavelength, height in ((1.5, 0.035), (0.6, 0.012)):
         waves = np.sin(rig @ rng.normal(size=(2, 3)) * 4 / (wavelength * size) + rng.random(3) * 7)
         target += waves @ rng.normal(size=(3, 2)) * height * size * strength
     return fit_warp(rig, target, size, nodes=88, steps=3)
+
+
+def _bent(rig: Points, body: float, bow: float) -> Points:
+    """A rig with wider shoulders, and its face bent like a bow about the bridge of the nose."""
+    frame = head.face_frame(rig)
+    p = affine.apply(frame, rig)
+    x, y = p[head.HEAD].T
+    below = np.maximum(y - y[28], -0.3)
+    p[head.HEAD] += bow * np.stack([(below[8] ** 2 - below**2) / 2, (x - x[28]) * below], 1)
+    p[head.BODY, 0] += np.expm1(body) * (p[head.BODY, 0] - p[head.BODY[-1], 0])
+    return affine.apply(affine.invert(frame), p)
 
 
 def _fleshed(rig: Points, rng: Generator, strength: float) -> Points:

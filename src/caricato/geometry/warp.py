@@ -6,6 +6,7 @@ them. Gaussians separate by axis, so a step over the whole grid is two matrix pr
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -22,6 +23,7 @@ MARGIN = 0.9
 """How far beyond its points a warp reaches, in face sizes."""
 _BORDER = 0.12  # Over this distance, movement across the picture's border dies away.
 _MIN_AREA = 0.05
+_DOUBLINGS, _JOINED_NODES = 4, 208
 # (stiffness, share of the way): what is tried in turn until nothing folds.
 _ATTEMPTS = ((1e-4, 1), (1e-3, 1), (1e-2, 1), (3e-2, 0.8), (0.1, 0.5), (0.3, 0.2))
 
@@ -33,6 +35,24 @@ class Warp:
     shift: np.ndarray
     """float32, rows × columns × 2, in pixels."""
     to_grid: Affine
+
+    @classmethod
+    def along(
+        cls, velocity: Callable[[Points], Points], centre: np.ndarray, reach: float, nodes: int
+    ) -> Warp:
+        """The flow along a steady velocity field, which is zero further than `reach` away."""
+        to_grid, where = _grid(centre - reach, centre + reach, nodes)
+        warp = cls((velocity(where) / -(2**_DOUBLINGS)).astype(np.float32), to_grid)
+        for _ in range(_DOUBLINGS):  # A short step, taken after itself again and again.
+            warp = cls(warp.shift + warp.shift_at(where + warp.shift), to_grid)
+        return warp
+
+    def then(self, after: Warp) -> Warp:
+        """This warp followed by another."""
+        corners = np.vstack([self.extent(), after.extent()])
+        to_grid, where = _grid(corners.min(0), corners.max(0), _JOINED_NODES)
+        shift = after.shift_at(where)
+        return Warp(shift + self.shift_at(where + shift), to_grid)
 
     def shift_at(self, where: np.ndarray) -> np.ndarray:
         """The shifts at a float32 grid of positions; zero beyond the warp's extent."""
@@ -109,6 +129,13 @@ def fit_warp(
         if warp.least_area() > _MIN_AREA:
             return warp
     return Warp(np.zeros_like(shift), to_grid)
+
+
+def _grid(low: np.ndarray, high: np.ndarray, nodes: int) -> tuple[Affine, np.ndarray]:
+    """The map from pixels to a grid that spans two corners, and the pixels at its nodes."""
+    cell = (high - low) / (nodes - 1)
+    to_grid = np.hstack([np.diag(1 / cell), (-low / cell)[:, None]])
+    return to_grid, affine.grid(nodes, nodes, affine.invert(to_grid))
 
 
 class _Flow:

@@ -11,9 +11,10 @@ import numpy as np
 
 from caricato.core.arrays import Pixels, Points
 from caricato.faces.face import Face
-from caricato.geometry import head
-from caricato.shape import exaggerate
-from caricato.shape.shapes import Shapes
+from caricato.geometry import head, traits
+from caricato.shape import choose, tuning
+from caricato.shape.limits import limited
+from caricato.shape.shapes import Shapes, complexion
 from caricato.weights.model import Model
 
 
@@ -36,10 +37,31 @@ def shapes_of(model: Model) -> Shapes:
 
 def plan_push(model: Model, image: Pixels, face: Face, shaping: Shaping) -> np.ndarray:
     """An amount for each trait. A share of it takes the face that share of the way."""
-    shapes = shapes_of(model)
-    if shaping.example is None:
-        skin = head.skin_colour(image, face.dense)
-        reading = shapes.reading(face.dense, skin, shaping.name, shaping.seed)
+    tone = complexion(head.skin_colour(image, face.dense))
+    return push_for(shapes_of(model), face, tone, shaping)
+
+
+def push_for(shapes: Shapes, face: Face, tone: float, shaping: Shaping) -> np.ndarray:
+    points, exaggeration = face.dense, shaping.exaggeration
+    if not exaggeration:
+        push = traits.vector()
+    elif shaping.example is not None:
+        push = exaggeration * choose.likening(shapes, points, shaping.example)
     else:
-        reading = shapes.likening(face.dense, shaping.example)
-    return exaggerate.amounts(reading, shaping.exaggeration, shaping.features)
+        own = choose.own_push(shapes, points, tone, shaping.name, shaping.seed)
+        common = min(exaggeration, 1 + tuning.BOLD_EVERYONE * (exaggeration - 1))
+        push = limited(
+            shapes, points, exaggeration * own + common * choose.common_push(shapes, face)
+        )
+    return _with_strengths(push, shaping.features).clip(-tuning.FURTHEST, tuning.FURTHEST)
+
+
+def _with_strengths(push: np.ndarray, strengths: Mapping[str, float]) -> np.ndarray:
+    """A feature's strength of 0 leaves it alone and 1 follows the push.
+
+    Beyond that range it grows or shrinks whatever the push was, since "nose=2" means a bigger nose.
+    """
+    strength = np.array([strengths.get(name, 1.0) for name in tuning.column("feature")])
+    doubled, extra = tuning.column("doubled"), strength - strength.clip(0, 1)
+    contrary = (extra > 0) & (push * doubled < 0)
+    return np.where(contrary, (1 - 4 * extra).clip(0), strength.clip(0, 1)) * push + extra * doubled

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-import cv2
 import numpy as np
 
 from caricato.core import landmarks
 from caricato.core.arrays import Points
 from caricato.faces.face import Face
-from caricato.geometry import affine, head, traits
+from caricato.geometry import affine, head
 from caricato.geometry.box import Box
+from caricato.geometry.deform import Deformation
 from caricato.geometry.warp import Warp, fit_warp
+
+# A flow cannot fold, but its grid can where it is squeezed hard. Then less of the way is tried.
+_SHARES = (1, 0.8, 0.6, 0.4, 0.2)
+_LEAST_AREA = 0.02
+_STILL = 0.02  # Pixels.
 
 
 def reshape(face: Face, push: np.ndarray, wanted: Points | None = None) -> Warp:
@@ -18,22 +23,21 @@ def reshape(face: Face, push: np.ndarray, wanted: Points | None = None) -> Warp:
 
     The chin stays on the neck, the head keeps about its bulk, and the warp fades out beyond it.
     """
-    rig = head.rig(face.dense)
-    target = _aim(rig, push)
-    if wanted is not None:
-        target = _steer(target, wanted)
-    if np.abs(target - rig).max() < 0.02:
-        target = rig
-    return fit_warp(rig, target, face.frame.size)
-
-
-def _aim(rig: Points, push: np.ndarray) -> Points:
-    if not push.any():
-        return rig
-    target = traits.push(rig, push)
-    chin = target[8].copy()
-    target[head.HEAD] = chin + (target[head.HEAD] - chin) * (_bulk(rig) / _bulk(target)) ** 0.75
-    return target
+    for share in _SHARES:
+        warp = Deformation(face.dense, share * push).warp()
+        if warp.least_area() > _LEAST_AREA:
+            break
+    if wanted is None:
+        return warp
+    rig = warp.forward(head.rig(face.dense))
+    if np.abs(rig[landmarks.PUBLIC] - wanted).max() < _STILL:
+        return warp
+    target = _steer(rig, wanted)
+    for share in _SHARES:
+        steered = warp.then(fit_warp(rig, rig + share * (target - rig), face.frame.size))
+        if steered.least_area() > 0:
+            return steered
+    return warp
 
 
 def _steer(rig: Points, wanted: Points) -> Points:
@@ -46,7 +50,3 @@ def _steer(rig: Points, wanted: Points) -> Points:
     bent = fit_warp(wanted, rig[landmarks.PUBLIC], Box.around(rig).size, nodes=96).backward(rig)
     bent[landmarks.PUBLIC] = wanted
     return bent
-
-
-def _bulk(rig: Points) -> float:
-    return float(np.sqrt(cv2.contourArea(cv2.convexHull(rig[landmarks.CONTOUR].astype("f4"))) + 1))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -15,37 +15,24 @@ OWN = "own"
 """The shape that is the face's own, with nothing left to chance."""
 
 
-def _each(usual: float, **exceptions: float) -> np.ndarray:
-    return np.array([exceptions.get(trait, usual) for trait in traits.MEASURED])
-
-
-_EVERYONE = _each(
-    0,
-    eye_size=0.27,
-    eye_spacing=0.05,
-    brow_size=0.08,
-    brow_height=0.08,
-    mouth_width=0.15,
-    skull_width=0.1,
-    forehead_height=0.1,
-    cheek_width=0.06,
-    jaw_width=-0.05,
-    chin_width=-0.08,
-    nose_length=-0.04,
-)
-# Caricature has long pushed noses, lips and eyes by ethnic group, so these change alike on all.
-_GROWING = _each(0.5, nose_size=0, mouth_height=0, eye_size=0, chin_length=1, forehead_height=1)
-_SHRINKING = 0.6 * _GROWING
-
-
 def bearing(points: Points) -> np.ndarray:
     """What changes a face's measures without being its shape: its turn, nod, gape and smile."""
     p = affine.apply(head.face_frame(points), points)
     y, turn = p[:, 1], min(abs(head.turn(points)), 1)
     nod = y[[0, 1, 15, 16]].mean() - y[36:48].mean()
-    smile = (y[[50, 51, 52]].mean() - y[[48, 54]].mean()) / np.linalg.norm(p[54] - p[48])
     gape = min(head.mouth_opening(points), 0.7)
-    return np.array([turn, turn**2, 3 * nod, gape, np.clip(smile, -0.4, 0.3)])
+    return np.array([turn, turn**2, 3 * nod, gape, smile(points)])
+
+
+def smile(points: Points) -> float:
+    """How far the mouth's corners are above the upper lip, over its width: near 0 in a grin."""
+    p = affine.apply(head.face_frame(points), points)
+    lift = p[[50, 51, 52], 1].mean() - p[[48, 54], 1].mean()
+    return float(np.clip(lift / np.linalg.norm(p[54] - p[48]), -0.4, 0.3))
+
+
+def lasting(points: Points) -> np.ndarray:
+    return traits.measure(points)[: len(traits.LASTING)]
 
 
 def complexion(skin: np.ndarray) -> float:
@@ -54,31 +41,40 @@ def complexion(skin: np.ndarray) -> float:
 
 @dataclass(frozen=True)
 class Shapes:
-    """Each vector runs over `traits.MEASURED`."""
+    """Each vector runs over `traits.LASTING`."""
 
     bearing_mean: np.ndarray
     bearing_effect: np.ndarray
     deviation: np.ndarray
     """How photographed faces differ."""
-    lasting: np.ndarray
-    """A matrix that keeps of one photo's measures what the person's other photos would show too."""
-    kin: np.ndarray
+    types: np.ndarray
     """The measures of typical faces, a row each, with the complexion in a last column."""
-    kin_scale: np.ndarray
-    kin_share: np.ndarray
+    type_scale: np.ndarray
+    type_share: np.ndarray
+    response: np.ndarray
+    """A matrix from how a face differs from similar ones to what artists make of it."""
     habit: np.ndarray
     """What artists do to everyone."""
     reach: np.ndarray
     """How caricatures differ."""
-    heed: np.ndarray
-    """How closely caricatures follow their person's trait: a correlation."""
     clusters: dict[str, np.ndarray]
     """The change from the mean photo to each named cluster of caricatures."""
 
     @classmethod
     def load(cls, stored: dict[str, Any]) -> Shapes:
-        arrays = {key: np.array(value) for key, value in stored.items() if key != "clusters"}
-        return cls(clusters={k: np.array(v) for k, v in stored["clusters"].items()}, **arrays)
+        if "response" not in stored:
+            stored = _from_version_1(stored)
+        names = [field.name for field in fields(cls) if field.name != "clusters"]
+        clusters = {name: np.array(change) for name, change in stored["clusters"].items()}
+        return cls(clusters=clusters, **{name: np.array(stored[name]) for name in names})
+
+    def stored(self) -> dict[str, Any]:
+        def plain(arrays: dict[str, Any]) -> dict[str, Any]:
+            return {
+                k: plain(v) if k == "clusters" else v.round(5).tolist() for k, v in arrays.items()
+            }
+
+        return plain(vars(self))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -90,34 +86,32 @@ class Shapes:
 
     def neutral(self, points: Points) -> np.ndarray:
         """A face's measures as they would be with an average pose and expression."""
-        return traits.measure(points) - (bearing(points) - self.bearing_mean) @ self.bearing_effect
+        return lasting(points) - (bearing(points) - self.bearing_mean) @ self.bearing_effect
 
-    def oddness(self, points: Points, skin: np.ndarray) -> np.ndarray:
-        """How each trait stands out among similar faces, in deviations."""
-        own = self.neutral(points)
-        distance = (((np.append(own, complexion(skin)) - self.kin) / self.kin_scale) ** 2).sum(1)
-        weights = self.kin_share * np.exp(-0.5 * (distance - distance.min()))
-        return self.lasting @ (own - weights @ self.kin[:, :-1] / weights.sum()) / self.deviation
+    def standing(self, measures: np.ndarray) -> np.ndarray:
+        """How neutral measures stand among all faces, in deviations."""
+        return (measures - self.type_share @ self.types[:, :-1]) / self.deviation
 
-    def reading(self, points: Points, skin: np.ndarray, name: str | None, seed: int) -> np.ndarray:
-        """One artist's reading of a face: how far to push each measured trait."""
-        odd = self.oddness(points, skin)
-        if name is None and seed:
-            odd = odd + np.random.default_rng([seed, 1]).normal(size=len(odd))
-        personal = 0.75 * self.reach * np.tanh(1.3 * odd) * np.where(odd < 0, _SHRINKING, _GROWING)
-        personal *= 1 - 0.7 * min(abs(head.turn(points)), 1)
-        if name in self.clusters:
-            return self.clusters[name] + 0.35 * personal + _EVERYONE
-        return personal + _EVERYONE
+    def difference(self, measures: np.ndarray, tone: float) -> np.ndarray:
+        """How neutral measures differ from those of similar faces of a similar complexion.
 
-    def likening(self, points: Points, example: Points) -> np.ndarray:
-        """The push toward a caricature's proportions, but not its pose or expression."""
-        limit = 2.5 * self.reach * _each(1, mouth_height=0.4)
-        wanted = (self.neutral(example) - self.neutral(points)).clip(-limit, limit)
-        return (wanted + 0.7 * _missing(points, wanted)).clip(-1.3 * limit, 1.3 * limit)
+        What a face shares with its age group or its people so does not count as its own.
+        """
+        distance = (((np.append(measures, tone) - self.types) / self.type_scale) ** 2).sum(1)
+        weights = self.type_share * np.exp(-0.5 * (distance - distance.min()))
+        return measures - weights @ self.types[:, :-1] / weights.sum()
+
+    def striking(self, measures: np.ndarray, tone: float) -> np.ndarray:
+        """Which way artists would take each trait of this face, and how surely, in deviations."""
+        return self.response @ self.difference(measures, tone)
 
 
-def _missing(points: Points, wanted: np.ndarray) -> np.ndarray:
-    """How far a push falls short of what it asks, since traits tug at each other."""
-    trial = traits.push(head.rig(points), np.pad(wanted, (0, len(traits.NAMES) - len(wanted))))
-    return wanted - (traits.measure(trial) - traits.measure(points))
+def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 learned no response. It pushed what stood out, as far as artists followed it."""
+    followed = np.array(stored["heed"]) / max(np.mean(stored["heed"]), 0.1)
+    return stored | {
+        "types": stored["kin"],
+        "type_scale": stored["kin_scale"],
+        "type_share": stored["kin_share"],
+        "response": (2 * followed / stored["deviation"])[:, None] * np.array(stored["lasting"]),
+    }

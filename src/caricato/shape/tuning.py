@@ -1,0 +1,99 @@
+"""The shape's hand-set numbers. Amounts are logarithms, at an exaggeration of 1."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from caricato.geometry import traits
+
+
+class Tuning(NamedTuple):
+    feature: str
+    """The `--feature` that the trait belongs to."""
+    doubled: float
+    """What that feature's strength of 2 adds."""
+    everyone: float
+    """What every face gets, beside what artists do to everyone."""
+    shrink: float
+    grow: float
+    """The furthest that a face's own look takes it down, and up."""
+    least: float
+    most: float
+    """Bounds on the measured change, against stereotypes. They hold at any exaggeration."""
+
+
+_ANY = np.inf
+# fmt: off
+TUNING = {
+    #                         feature  doubled everyone shrink grow  least   most
+    "forehead_height": Tuning("forehead", 0.40,  0.08,  0.08,  0.26,  0.04,  _ANY),
+    "skull_width":     Tuning("forehead", 0.10,  0.14,  0.07,  0.16, -_ANY,  _ANY),
+    "brow_height":     Tuning("brows",    0.20,  0.00,  0.12,  0.22,  0.00,  _ANY),
+    "brow_size":       Tuning("brows",    0.30,  0.06,  0.04,  0.14, -_ANY,  _ANY),
+    "eye_size":        Tuning("eyes",     0.30,  0.22,  0.05,  0.10,  0.00,  _ANY),
+    "eye_spacing":     Tuning("eyes",     0.06,  0.05,  0.06,  0.06, -_ANY,  _ANY),
+    "nose_length":     Tuning("nose",     0.20,  0.10,  0.16,  0.28, -0.30,  0.22),
+    "nose_size":       Tuning("nose",     0.32,  0.08,  0.00,  0.14, -0.04,  0.16),
+    "philtrum":        Tuning("mouth",    0.00,  0.08,  0.10,  0.20, -0.50, -0.02),
+    "mouth_width":     Tuning("mouth",    0.25,  0.10,  0.12,  0.14, -_ANY,  0.36),
+    "mouth_height":    Tuning("mouth",    0.25,  0.02,  0.00,  0.00, -0.10,  0.04),
+    "cheek_width":     Tuning("chin",     0.00,  0.06,  0.05,  0.10, -_ANY,  _ANY),
+    "jaw_width":       Tuning("chin",     0.08,  0.00,  0.16,  0.11, -_ANY,  0.10),
+    "chin_width":      Tuning("chin",     0.15, -0.02,  0.20,  0.20, -_ANY,  0.12),
+    "chin_length":     Tuning("chin",     0.40,  0.04,  0.32,  0.36, -0.40,  0.35),
+    "eye_opening":     Tuning("eyes",     0.00,  0.13,  0.00,  0.00,  0.00,  0.55),
+    "mouth_opening":   Tuning("mouth",    0.00,  0.00,  0.00,  0.00, -_ANY,  0.30),
+    "eye_slant":       Tuning("eyes",     0.00,  0.00,  0.00,  0.00, -0.02,  0.00),
+    "smile":           Tuning("mouth",    0.00,  0.45,  0.00,  0.00, -_ANY,  _ANY),
+    "ear_size":        Tuning("ears",     0.40,  0.16,  0.00,  0.00, -_ANY,  _ANY),
+    "hair":            Tuning("forehead", 0.00,  0.00,  0.00,  0.28, -_ANY,  _ANY),
+    "head_width":      Tuning("head",     0.00,  0.06,  0.10,  0.06, -_ANY,  _ANY),
+    "head_height":     Tuning("head",     0.00,  0.02,  0.06,  0.10, -_ANY,  _ANY),
+}
+# fmt: on
+
+GRIN = traits.vector(mouth_width=0.18, mouth_opening=0.4, cheek_width=0.03)
+"""What a full smile gets besides."""
+SMILING = (-0.16, -0.05)
+"""`shapes.smile` of a straight mouth, and of a full smile."""
+WITH_BREADTH = traits.vector(
+    cheek_width=0.4,
+    jaw_width=0.5,
+    chin_width=0.4,
+    skull_width=0.2,
+    nose_length=-0.4,
+    mouth_width=0.3,
+)
+"""How much of a trait's standing out is put down to the breadth of the whole face."""
+HAIR = (0.25, 0.9)
+"""The area of short hair and of big hair, in squared face sizes."""
+LOUD, QUIET = 3, 0.25
+"""How many features are pushed in full, and the share that the others get."""
+SURENESS = 1.2
+"""A trait that stands out by one deviation goes tanh of this of the way."""
+DOUBT = 0.8
+"""The share of that standing out which is not believed of a head turned fully aside."""
+GROWN_UP = (-0.6, 0.8)
+"""The length of a nose or chin, in deviations, from which it may grow, and from which in full."""
+CHANCE = 0.9
+"""How far a seed moves each trait, in deviations."""
+NAMED_SURENESS, NAMED_OWN, NAMED = 1.1, 0.25, 1.3
+"""A named shape stands out by this multiple of its cluster and this share of the face's own look,
+and then goes this much further than a face's own look would."""
+BOLD_EVERYONE = 0.6
+"""Past an exaggeration of 1, what everyone gets grows by this share, and the face's own in full."""
+HOLLOW = 0.02
+"""How far cheeks may fall behind the skull and jaw around them."""
+ROOM_PER_DEVIATION, LEAST_ROOM = 0.45, 0.25
+"""Full lips and a broad nose take this much from the room of mouth, nose and jaw; this is left."""
+LIKE_REACH = 2.5
+"""How far `--like` goes at most, in deviations of caricatures."""
+FURTHEST = 1.3
+"""No amount passes this."""
+
+
+def column(name: str) -> np.ndarray:
+    """One of the table's columns, in the order of `traits.NAMES`."""
+    return np.array([getattr(TUNING[trait], name) for trait in traits.NAMES])

@@ -1,0 +1,45 @@
+import json
+from pathlib import Path
+
+import numpy as np
+
+from caricato.geometry import traits
+from caricato.geometry.deform import Deformation
+from caricato.shape.limits import limited, measured_change
+from caricato.shape.plan import Shaping, push_for, shapes_of
+from caricato.shape.shapes import Shapes
+
+OLD_PICTURE = traits.vector(
+    mouth_height=0.5,
+    nose_size=0.4,
+    philtrum=0.4,
+    jaw_width=0.3,
+    mouth_width=0.3,
+    forehead_height=-0.4,
+)
+
+
+def test_fuller_lips_and_a_broader_nose_leave_less_room(portrait, face):
+    shapes = shapes_of(portrait.model)
+    fuller = Deformation(face.dense, traits.vector(mouth_height=0.6, nose_size=0.3)).forward(
+        face.dense
+    )
+    thin, full = (measured_change(p, limited(shapes, p, OLD_PICTURE)) for p in (face.dense, fuller))
+    for trait in ("nose_size", "mouth_width"):
+        index = traits.NAMES.index(trait)
+        assert full[index] < thin[index] - 0.03
+    assert full[traits.NAMES.index("mouth_height")] < 0.03
+
+
+def test_shapes_of_version_1_still_shape_a_face(face):
+    record = Path(__file__).parents[1] / "stored/1/checkpoints/shapes.txt"
+    notes = json.loads(record.read_text().splitlines()[1])["notes"]
+    shapes = Shapes.load(notes)
+    assert shapes.names == ("own", *notes["clusters"])
+    own, pear = (
+        push_for(
+            shapes, face, 5.3, Shaping(exaggeration=1, name=name, seed=0, features={}, example=None)
+        )
+        for name in ("own", "pear")
+    )
+    assert np.isfinite(own).all() and np.abs(own - pear).max() > 0.05
