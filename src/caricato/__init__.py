@@ -10,7 +10,7 @@ from caricato.core import errors
 from caricato.core.errors import CaricatoError, NoFaceError
 
 if TYPE_CHECKING:
-    from caricato.artist import Artist, draw, parse, read, stickers
+    from caricato.artist import Artist, draw, parse, read, stickers, watch
     from caricato.core.parts import PARTS
     from caricato.jobs.stickers import Pack
     from caricato.parsing import Parsing
@@ -34,6 +34,7 @@ __all__ = [
     "parse",
     "read",
     "stickers",
+    "watch",
 ]
 
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
-from functools import cache
+import threading
+from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Unpack
 
 from caricato import pipeline
 from caricato.core.errors import import_extra
 from caricato.faces.photo import read_photo
+from caricato.jobs.batch import Outcome
 from caricato.jobs.stickers import Pack, PackSettings, draw_pack
 from caricato.media.images import Source
 from caricato.options import Choice, DrawOptions, StickerOptions, parse_choice
@@ -80,6 +83,27 @@ class Artist:
         filming.draw_video(self.model, settings, Path(video), Path(output), overwrite)
         return Path(output)
 
+    def watch(
+        self,
+        folder: str | os.PathLike[str],
+        output: str | os.PathLike[str],
+        *,
+        format: str = "png",
+        overwrite: bool = False,
+        stop: threading.Event | None = None,
+        **options: Unpack[DrawOptions],
+    ) -> Iterator[Outcome]:
+        """Draws the photos that are in a folder and those that arrive, yielding after each.
+
+        It ends when the loop over it is left, or when `stop` is set.
+        """
+        from caricato.jobs.outputs import DrawFiles
+        from caricato.jobs.watch import watch
+
+        settings = Settings.of(self.model, options)
+        work_of = partial(DrawFiles, self.model, settings=settings, format=format)
+        return watch(Path(folder), Path(output), work_of, overwrite, stop=stop)
+
 
 @cache
 def default_artist() -> Artist:
@@ -104,3 +128,17 @@ def stickers(photo: Source, **options: Unpack[StickerOptions]) -> Pack:
 def parse(picture: Source, face: Choice = "all") -> Parsing:
     """Labels each pixel of a photo or drawing with the part that it shows."""
     return default_artist().parse(picture, face)
+
+
+def watch(
+    folder: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    *,
+    format: str = "png",
+    overwrite: bool = False,
+    stop: threading.Event | None = None,
+    **options: Unpack[DrawOptions],
+) -> Iterator[Outcome]:
+    """Draws the photos that are in a folder and those that arrive, yielding after each."""
+    artist = default_artist()
+    return artist.watch(folder, output, format=format, overwrite=overwrite, stop=stop, **options)

@@ -6,7 +6,7 @@ import argparse
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from caricato.core.errors import OptionError
 if TYPE_CHECKING:
     from caricato.artist import Artist
     from caricato.jobs.batch import Batch, Job, Outcome
+    from caricato.jobs.watch import WorkOf
 
 _MOST_WORKERS = {"cpu": 4, "cuda": 16}
 
@@ -71,22 +72,38 @@ def run(
     for outcome in shared.track(batch.run(work_of(artist), workers), len(batch.jobs)):
         if isinstance(outcome.error, OptionError) and batch.jobs[0].suffix:
             raise outcome.error  # Such as a video's ending for a picture.
-        tally["failed" if outcome.error else "done" if outcome.written else "skipped"] += 1
-        if outcome.error:
-            shared.complain(outcome.error)
-        if arguments.json:
-            line = {
-                "input": str(outcome.source),
-                "outputs": [str(path) for path in outcome.outputs],
-                "error": outcome.error and str(outcome.error),
-                "faces": outcome.faces,
-            }
-            print(json.dumps(line), flush=True)
-        elif outcome.written:
-            for path in outcome.outputs:
-                shared.say(path)
+        tally[report(arguments, outcome)] += 1
     if len(batch.jobs) > 1 or tally["skipped"]:
         shared.say(
             ", ".join(f"{tally[word]} {word}" for word in ("done", "skipped", "failed")), sys.stderr
         )
     return 1 if tally["failed"] else 0
+
+
+def watch(arguments: argparse.Namespace, work_of: WorkOf, also_read: Sequence[Path] = ()) -> int:
+    from caricato.jobs.watch import watch
+
+    folder, output = arguments.inputs[0], arguments.output
+    outcomes = watch(folder, output, work_of, arguments.overwrite, also_read)
+    shared.say(f"watching {folder}; Ctrl-C stops", sys.stderr)
+    for outcome in outcomes:
+        report(arguments, outcome)
+    return 0
+
+
+def report(arguments: argparse.Namespace, outcome: Outcome) -> str:
+    """Prints what became of an input, and gives the word for that."""
+    if outcome.error:
+        shared.complain(outcome.error)
+    if arguments.json:
+        line = {
+            "input": str(outcome.source),
+            "outputs": [str(path) for path in outcome.outputs],
+            "error": outcome.error and str(outcome.error),
+            "faces": outcome.faces,
+        }
+        print(json.dumps(line), flush=True)
+    elif outcome.written:
+        for path in outcome.outputs:
+            shared.say(path)
+    return "failed" if outcome.error else "done" if outcome.written else "skipped"

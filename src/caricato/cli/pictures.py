@@ -21,6 +21,9 @@ def register(commands: shared.Commands) -> None:
         "--format", choices=("png", "jpg", "webp", "gif"), help="(default: png, or gif)"
     )
     drawing.add_argument("--animate", choices=("morph", "noise"), help="write a short loop")
+    drawing.add_argument(
+        "--watch", action="store_true", help="keep drawing the photos that arrive in a folder"
+    )
 
     parsing = batches.command(commands, parse, "parts")
     parsing.add_argument("--face", default="all", metavar="N", help=f"{FACE_HELP} (default: all)")
@@ -40,22 +43,32 @@ def draw(arguments: argparse.Namespace) -> int:
     """Draw caricatures of photos or videos."""
     given = shared.given_options(arguments, DrawOptions)
     check_options(given)  # Wrong usage is told before the slow imports.
+    if arguments.watch and len(arguments.inputs) > 1:
+        raise OptionError("--watch takes one folder")
     from caricato.jobs.outputs import DrawFiles
     from caricato.media.encode import SUFFIXES
     from caricato.media.files import VIDEO_SUFFIXES
     from caricato.settings import Settings
 
     also_read = [Path(name) for name in map(given.get, ("like", "landmarks")) if name]
+    format, extras = arguments.format, (arguments.variants, arguments.sheet, arguments.animate)
+    if arguments.watch:
+        model = shared.artist_of(arguments).model
+        settings = Settings.of(model, given)
+        return batches.watch(
+            arguments, lambda batch: DrawFiles(model, batch, settings, format, *extras), also_read
+        )
     batch = batches.batch_of(arguments, SUFFIXES, also_read, videos=True)
-    format, suffix = arguments.format, batch.jobs[0].suffix
+    suffix = batch.jobs[0].suffix
     if suffix and suffix.lower() not in VIDEO_SUFFIXES:
         named = suffix[1:].lower().replace("jpeg", "jpg")
         if format not in (None, named):
             raise OptionError(f"--format {format} disagrees with {arguments.output}")
         format = named
-    extras = (format, arguments.variants, arguments.sheet, arguments.animate)
     return batches.run(
-        arguments, batch, lambda a: DrawFiles(a.model, batch, Settings.of(a.model, given), *extras)
+        arguments,
+        batch,
+        lambda a: DrawFiles(a.model, batch, Settings.of(a.model, given), format, *extras),
     )
 
 
