@@ -144,8 +144,8 @@ def test_parsing_labels_each_part_where_its_landmarks_are(portrait, face):
         x, y = face.landmarks[indices].mean(0).round().astype(int)
         assert parsing.mask(part)[y, x]
     assert parsing.mask("hair")[40, 225] and parsing.ids[400:].max() == 0
-    drawn = {path.get("id") for path in ElementTree.fromstring(parsing.svg())}
-    assert drawn == set(caricato.PARTS[1:])
+    drawn = {path.get("id"): path.get("d") for path in ElementTree.fromstring(parsing.svg())}
+    assert set(drawn) == set(caricato.PARTS[1:]) and all("c" in data for data in drawn.values())
     with pytest.raises(errors.OptionError, match="the parts are"):
         parsing.mask("tail")
 

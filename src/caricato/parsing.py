@@ -15,12 +15,15 @@ from caricato.core import parts
 from caricato.core.arrays import Pixels
 from caricato.faces import parser
 from caricato.faces.face import Face
-from caricato.geometry import lens
+from caricato.geometry import curves, lens
 from caricato.geometry.view import View
+from caricato.media import svg
 from caricato.media.encode import encode
 from caricato.media.images import flatten
 from caricato.results import Saveable
 from caricato.weights.model import Model
+
+_SMOOTHING, _TOLERANCE = 1.2, 0.6  # Of the outlines, in pixels: enough to hide the pixels' steps.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,23 +63,17 @@ class Parsing(Saveable):
         return np.vstack([shown, _legend(picture.shape[1])]) if legend else shown
 
     def svg(self) -> str:
-        """Each part's outlines as one path, in the picture's pixels."""
+        """Each part's outlines as one path of smooth curves, in the picture's pixels."""
         height, width = self.ids.shape
-        lines = [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-            f'width="{width}" height="{height}" fill-rule="evenodd" fill-opacity="0.4">'
-        ]
-        for name, (red, green, blue) in list(parts.COLOURS.items())[1:]:
-            mask = self.mask(name).view(np.uint8)
-            contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-            rings = [cv2.approxPolyDP(line, 0.7, True)[:, 0] + 0.5 for line in contours]
-            path = "".join(
-                f"M{' '.join(f'{x},{y}' for x, y in ring)}Z" for ring in rings if len(ring) > 2
-            )
-            colour = f"#{red:02x}{green:02x}{blue:02x}"
-            if path:
-                lines.append(f'<path id="{name}" fill="{colour}" stroke="{colour}" d="{path}"/>')
-        return "\n".join([*lines, "</svg>\n"])
+        paths = []
+        for name, rgb in list(parts.COLOURS.items())[1:]:
+            # SVG counts from the corner of the first pixel, and not from its centre.
+            rings = (ring + 0.5 for ring in curves.rings(self.mask(name), _SMOOTHING))
+            if data := svg.path_data(curves.beziers(ring, _TOLERANCE) for ring in rings):
+                colour = svg.colour(rgb)
+                paint = f'fill="{colour}" fill-opacity="0.4" stroke="{colour}"'
+                paths.append(f'<path id="{name}" {paint} d="{data}"/>\n')
+        return svg.document("".join(paths), width, height)
 
     def encode(self, format: str = "png") -> bytes:
         """The class ids as a palette PNG."""
