@@ -49,7 +49,7 @@ class ReaderNet(nn.Module):
     def forward(self, views: Tensor) -> ReaderOutput:
         """`views` is uint8, batch × size × size × 3."""
         half, quarter, eighth, sixteenth = self.trunk(signed(views))
-        sixteenth = sixteenth + 4 * self.place.to(sixteenth.dtype)
+        sixteenth = sixteenth.add(self.place.to(sixteenth.dtype), alpha=4)
         context = self.context(sixteenth)
         pooled = context.mean((2, 3), keepdim=True)
         x = self.sixteenth(context + self.whole(pooled), sixteenth)
