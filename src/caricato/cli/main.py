@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from caricato.cli import learning, pictures, research, stickers, tools
 from caricato.cli.shared import complain
@@ -54,10 +55,19 @@ def _matches(path: Path) -> list[Path]:
 
 @contextmanager
 def _plain_warnings() -> Iterator[None]:
+    """Prints our own warnings as one line each."""
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, *rest: Any, **named: Any) -> None:
+        if isinstance(message, CaricatoWarning):
+            complain(message)
+        else:
+            usual(message, *rest, **named)
+
     with warnings.catch_warnings():
         warnings.simplefilter("always", CaricatoWarning)
         warnings.filterwarnings("ignore", module="PIL|pillow_heif")  # Of metadata that is unused.
-        warnings.showwarning = lambda message, *_, **__: complain(message)
+        warnings.showwarning = show
         yield
 
 
