@@ -8,6 +8,7 @@ from caricato.geometry.deform import Deformation
 from caricato.shape.limits import limited, measured_change
 from caricato.shape.plan import Shaping, push_for, shapes_of
 from caricato.shape.shapes import Shapes
+from caricato.shape.subject import Subject
 
 OLD_PICTURE = traits.vector(
     mouth_height=0.5,
@@ -38,7 +39,9 @@ def test_shapes_of_version_1_still_shape_a_face(face):
     assert shapes.names == ("own", *notes["clusters"])
     own, pear = (
         push_for(
-            shapes, face, 5.3, Shaping(exaggeration=1, name=name, seed=0, features={}, example=None)
+            shapes,
+            Subject(face.dense, tone=5.3),
+            Shaping(exaggeration=1, name=name, seed=0, features={}, example=None),
         )
         for name in ("own", "pear")
     )

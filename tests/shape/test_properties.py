@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import caricato
@@ -17,7 +17,9 @@ from caricato.shape import tuning
 from caricato.shape.plan import Shaping, plan_push
 from caricato.shape.reshape import reshape
 
-quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+quick = settings(
+    max_examples=40, derandomize=True, deadline=None, database=None, phases=[Phase.generate]
+)
 NAMES = [None, "own", "long", "wide", "pear", "dome", "beak", "grin", "lantern", "doll"]
 SWAPPED_PARTS = [0, 1, 3, 2, 5, 4, 6, 7, 8, 9, 10, 11]
 
@@ -108,7 +110,7 @@ def test_no_warp_folds_or_tears_at_its_rim(portrait, varied, variation, shaping,
 def test_no_default_seed_or_named_shape_passes_the_limits(portrait, varied, variation, shaping):
     image, face = varied(*variation)
     front = replace(face, dense=100 * frontal(face.dense))
-    before = front.dense
+    before = head.with_hairline(front.dense)
     after = reshape(front, plan_push(portrait.model, image, face, shaping)).forward(before)
     change = dict(zip(traits.MEASURED, traits.measure(after) - traits.measure(before), strict=True))
     for trait in (

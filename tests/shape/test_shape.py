@@ -25,7 +25,10 @@ def shaped(portrait, **options):
 
 
 def growth(portrait, trait, **options):
-    change = traits.measure(shaped(portrait, **options)) - traits.measure(portrait.faces[0].dense)
+    face = portrait.faces[0]
+    before = head.with_hairline(face.dense)  # Hers is under a fringe.
+    after = reshape(face, push(portrait, **options)).forward(before)
+    change = traits.measure(after) - traits.measure(before)
     return change[traits.MEASURED.index(trait)]
 
 
@@ -80,7 +83,7 @@ def test_seeds_shape_a_face_differently_unless_the_shape_is_named(portrait):
         ("long", "nose_length"),
         ("wide", "cheek_width"),
         ("pear", "jaw_width"),
-        ("dome", "forehead_height"),
+        ("dome", "skull_width"),
         ("beak", "nose_length"),
         ("grin", "mouth_width"),
         ("lantern", "chin_length"),

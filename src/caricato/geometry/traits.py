@@ -39,6 +39,7 @@ TRAITS: dict[str, list[tuple[int, int]]] = {
     "head_height": [],
 }
 NAMES = tuple(TRAITS)
+AT = {name: index for index, name in enumerate(NAMES)}
 MEASURED = tuple(name for name, spans in TRAITS.items() if spans)
 LASTING = MEASURED[: MEASURED.index("eye_opening")]
 """The traits that a model's shapes are learned over. Each list begins with the shorter ones."""
@@ -63,7 +64,7 @@ def eye_slant(points: Points) -> float:
 def vector(**amounts: float) -> np.ndarray:
     """An amount for each of NAMES: those given, and zeros."""
     result = np.zeros(len(NAMES))
-    result[[NAMES.index(name) for name in amounts]] = list(amounts.values())
+    result[[AT[name] for name in amounts]] = list(amounts.values())
     return result
 
 

@@ -4,37 +4,35 @@ from __future__ import annotations
 
 import numpy as np
 
-from caricato.core import parts
 from caricato.core.arrays import Points
-from caricato.faces.face import Face
-from caricato.geometry import affine, head, traits
-from caricato.geometry.pose import Pose
+from caricato.geometry import head, traits
+from caricato.geometry.traits import AT
 from caricato.shape import tuning
 from caricato.shape.limits import measured_change
 from caricato.shape.shapes import Shapes, smile
+from caricato.shape.subject import Subject
 
 _SHRINK, _GROW = tuning.column("shrink"), tuning.column("grow")
 _FEATURE = np.unique(tuning.column("feature"), return_inverse=True)[1]
-_AGEING = [traits.NAMES.index(name) for name in ("nose_length", "chin_length")]
-_EARS, _CHEEKS = traits.NAMES.index("ear_size"), traits.NAMES.index("cheek_width")
+_AGEING = [AT[name] for name in ("nose_length", "chin_length")]
+_WEIGHT = [AT[name] for name in ("cheek_width", "jaw_width", "chin_width", "head_width")]
 
 
-def common_push(shapes: Shapes, face: Face) -> np.ndarray:
+def common_push(shapes: Shapes, subject: Subject) -> np.ndarray:
     """Bright eyes, the best of the smile, and more of whatever hair and ears show."""
     push = tuning.column("everyone") + traits.padded(shapes.habit)
-    push += tuning.GRIN * np.interp(smile(face.dense), tuning.SMILING, (0, 1))
-    push[_EARS] *= 1 - _hair_at(face, head.rig(face.dense)[head.EARS][None]).mean()
-    hair = tuning.TUNING["hair"].grow * np.interp(_hair_area(face), tuning.HAIR, (0, 1))
-    return push + traits.vector(hair=hair)
+    push += tuning.GRIN * np.interp(smile(subject.points), tuning.SMILING, (0, 1))
+    push[AT["ear_size"]] *= subject.ears
+    push[AT["hair"]] += _GROW[AT["hair"]] * np.interp(subject.hair, tuning.HAIR, (0, 1))
+    return push
 
 
-def own_push(
-    shapes: Shapes, points: Points, tone: float, name: str | None, seed: int
-) -> np.ndarray:
+def own_push(shapes: Shapes, subject: Subject, name: str | None, seed: int) -> np.ndarray:
     """The few features that stand out, or a named shape. A plain face is pushed less."""
-    measures = shapes.neutral(points)
+    measures = shapes.neutral(subject.points)
     # A turned head is measured less surely.
-    striking = shapes.striking(measures, tone) * (1 - tuning.DOUBT * min(head.turn(points) ** 2, 1))
+    sureness = 1 - tuning.DOUBT * min(head.turn(subject.points) ** 2, 1)
+    striking = sureness * shapes.striking(measures, subject.tone)
     if name in shapes.clusters:
         cluster = shapes.clusters[name] - np.mean(list(shapes.clusters.values()), 0)
         named = tuning.NAMED_SURENESS * cluster / (shapes.reach + 1e-3)
@@ -46,7 +44,10 @@ def own_push(
         emphasis = np.exp(tuning.CHANCE * rng.normal(size=len(emphasis)))
     # A nose or chin that is short among all faces, as a child's is, grows no longer.
     striking, grow = _with_breadth(striking), _GROW.copy()
-    grow[_AGEING] *= np.interp(shapes.standing(measures)[_AGEING], tuning.GROWN_UP, (0, 1))
+    standing = shapes.standing(measures)
+    grow[_AGEING] *= np.interp(standing[_AGEING], tuning.GROWN_UP, (0, 1))
+    # Nor is a heavy face made heavier.
+    grow[_WEIGHT] *= np.interp(standing[AT["jaw_width"]], tuning.HEAVY, (1, 0))
     push, salience = _amounts(striking, grow), np.zeros(len(emphasis))
     np.maximum.at(salience, _FEATURE, np.sqrt(push * striking))
     return push * _loudness(salience * emphasis)[_FEATURE]
@@ -66,7 +67,7 @@ def likening(shapes: Shapes, points: Points, example: Points) -> np.ndarray:
 def _with_breadth(striking: np.ndarray) -> np.ndarray:
     """A broad face measures wide in every part. That is one thing about it, and is pushed once."""
     whole = traits.vector(head_width=1, head_height=-1) - tuning.WITH_BREADTH
-    return traits.padded(striking) + striking[_CHEEKS] * whole
+    return traits.padded(striking) + striking[AT["cheek_width"]] * whole
 
 
 def _amounts(striking: np.ndarray, grow: np.ndarray) -> np.ndarray:
@@ -78,15 +79,3 @@ def _loudness(salience: np.ndarray) -> np.ndarray:
     bar = np.sort(salience)[::-1][tuning.LOUD - 1 : tuning.LOUD + 1].mean()
     above = (1 + np.tanh(4 * (salience / (bar + 1e-6) - 1))) / 2
     return tuning.QUIET + (1 - tuning.QUIET) * above
-
-
-def _hair_area(face: Face) -> float:
-    """The area of hair above the mouth, in squared face sizes."""
-    pose, step = Pose.of(face.dense), 0.05
-    across, down = np.meshgrid(np.arange(-26, 27) * step, np.arange(-34, 3) * step)
-    upright = affine.turning(face.frame.angle)[:, :2].T * pose.size
-    return float(_hair_at(face, pose.origin + np.dstack([across, down]) @ upright).sum() * step**2)
-
-
-def _hair_at(face: Face, where: np.ndarray) -> np.ndarray:
-    return face.parts_at(where.astype(np.float32)) == parts.HAIR

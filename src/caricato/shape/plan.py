@@ -11,10 +11,11 @@ import numpy as np
 
 from caricato.core.arrays import Pixels, Points
 from caricato.faces.face import Face
-from caricato.geometry import head, traits
+from caricato.geometry import traits
 from caricato.shape import choose, tuning
 from caricato.shape.limits import limited
-from caricato.shape.shapes import Shapes, complexion
+from caricato.shape.shapes import Shapes
+from caricato.shape.subject import Subject
 from caricato.weights.model import Model
 
 
@@ -37,21 +38,20 @@ def shapes_of(model: Model) -> Shapes:
 
 def plan_push(model: Model, image: Pixels, face: Face, shaping: Shaping) -> np.ndarray:
     """An amount for each trait. A share of it takes the face that share of the way."""
-    tone = complexion(head.skin_colour(image, face.dense))
-    return push_for(shapes_of(model), face, tone, shaping)
+    return push_for(shapes_of(model), Subject.of(image, face), shaping)
 
 
-def push_for(shapes: Shapes, face: Face, tone: float, shaping: Shaping) -> np.ndarray:
-    points, exaggeration = face.dense, shaping.exaggeration
+def push_for(shapes: Shapes, subject: Subject, shaping: Shaping) -> np.ndarray:
+    points, exaggeration = subject.points, shaping.exaggeration
     if not exaggeration:
         push = traits.vector()
     elif shaping.example is not None:
         push = exaggeration * choose.likening(shapes, points, shaping.example)
     else:
-        own = choose.own_push(shapes, points, tone, shaping.name, shaping.seed)
+        own = choose.own_push(shapes, subject, shaping.name, shaping.seed)
         common = min(exaggeration, 1 + tuning.BOLD_EVERYONE * (exaggeration - 1))
         push = limited(
-            shapes, points, exaggeration * own + common * choose.common_push(shapes, face)
+            shapes, points, exaggeration * own + common * choose.common_push(shapes, subject)
         )
     return _with_strengths(push, shaping.features).clip(-tuning.FURTHEST, tuning.FURTHEST)
 

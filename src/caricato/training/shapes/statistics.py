@@ -28,7 +28,7 @@ def learn_shapes(samples: Samples, types: int, spread: float, seed: int) -> Shap
     real, art = neutral[photos], neutral[freehand]
     faces, typical = np.column_stack([real, samples.tones[photos]]), np.median(real, 0)
     scale = (faces.std(0) + 1e-3) * np.append(np.full(real.shape[1], spread), _COMPLEXION_SPREAD)
-    found = KMeans(min(types, len(faces)), random_state=seed).fit(faces / scale)
+    found = KMeans(min(types, len(faces)), random_state=seed % 2**32).fit(faces / scale)
     clusters, deviation = cluster_shapes(art), real.std(0) + 1e-3
     changes = artists_changes(samples)
     exact = [changes[person] for person in np.unique(samples.people[samples.exact])]
