@@ -21,7 +21,7 @@ class Tuning(NamedTuple):
     """The furthest that a face's own look takes it down, and up."""
     least: float
     most: float
-    """Bounds on the measured change, against stereotypes and gauntness. They hold at any exaggeration."""
+    """Bounds on the measured change at any exaggeration, against stereotypes and gauntness."""
 
 
 _ANY = np.inf
