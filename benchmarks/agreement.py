@@ -30,7 +30,7 @@ DEFAULT = Shaping(exaggeration=1, name=None, seed=0, features={}, example=None)
 RELEASED = """
 import json, sys, numpy as np
 from caricato.geometry import head, traits
-from caricato.shape import exaggerate, shapes
+from caricato.drawing import exaggerate, shapes
 from caricato.weights.manifest import SHIPPED
 learned = shapes.Shapes.load(json.loads((SHIPPED / "shapes.json").read_text()))
 def shaped(points, tone):
@@ -40,29 +40,29 @@ json.dump([shaped(np.array(points), tone) for points, tone in json.load(sys.stdi
 """
 
 
-def cross_validated(samples: Samples, photos: Samples) -> np.ndarray:
-    """Each photo's landmarks after the default shape, learned without its person."""
-    recipe, shaped = ShapesTask.presets["default"], photos.points.copy()
+def cross_validated(samples: Samples, photos: Samples) -> dict[str, np.ndarray]:
+    """Each photo's bare response and default change, learned without its person."""
+    recipe = ShapesTask.presets["default"]
+    changes, responses = np.zeros((2, *photos.measures.shape))
     for fold in range(FOLDS):
         held_out = samples.paired()[fold::FOLDS]
         others = samples.rows(~np.isin(samples.people, held_out))
         shapes = learn_shapes(others, recipe.types, recipe.spread, recipe.seed)
         for row in np.flatnonzero(np.isin(photos.people, held_out)):
-            points = photos.points[row]
-            push = push_for(shapes, Subject(points, photos.tones[row]), DEFAULT)
-            shaped[row] = Deformation(points, push).forward(points)
-    return shaped
+            points, tone = photos.points[row], photos.tones[row]
+            push = push_for(shapes, Subject(points, tone), DEFAULT)
+            changes[row] = lasting(Deformation(points, push).forward(points)) - lasting(points)
+            responses[row] = shapes.striking(shapes.neutral(points), tone)
+    return {"response alone": responses, "default shape": changes}
 
 
 def released(python: str, photos: Samples) -> np.ndarray:
     faces = json.dumps(list(zip(photos.points.tolist(), photos.tones.tolist(), strict=True)))
-    return np.array(
-        json.loads(subprocess.check_output([python, "-c", RELEASED], input=faces, text=True))
-    )
+    shaped = json.loads(subprocess.check_output([python, "-c", RELEASED], input=faces, text=True))
+    return np.array([lasting(points) for points in np.array(shaped)]) - photos.measures
 
 
-def by_person(photos: Samples, shaped: np.ndarray) -> dict[str, np.ndarray]:
-    changes = np.array([lasting(points) for points in shaped]) - photos.measures
+def by_person(photos: Samples, changes: np.ndarray) -> dict[str, np.ndarray]:
     return {name: np.median(changes[photos.people == name], 0) for name in set(photos.people)}
 
 
@@ -78,7 +78,7 @@ def main() -> None:
     args = parser.parse_args()
     samples = Samples.of(load_prepared(args.prepared).items)
     photos = samples.rows(~samples.drawn & np.isin(samples.people, samples.paired()))
-    artists, ours = artists_changes(samples), {"ours": cross_validated(samples, photos)}
+    artists, ours = artists_changes(samples), cross_validated(samples, photos)
     if args.released:
         ours["bc99d75"] = released(args.released, photos)
     odd = np.arange(len(samples.drawn)) % 2 == 1
@@ -87,8 +87,8 @@ def main() -> None:
         if not (people := sorted(set(photos.people[photos.exact == exact]))):
             continue
         columns = {
-            name: agreement(by_person(photos, shaped), artists, people)
-            for name, shaped in ours.items()
+            name: agreement(by_person(photos, changes), artists, people)
+            for name, changes in ours.items()
         }
         if halved := [name for name in people if name in one and name in other]:
             columns["artists' halves"] = agreement(one, other, halved)

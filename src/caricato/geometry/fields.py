@@ -24,7 +24,7 @@ FEATURES_REACH = 1.0
 _WHOLE = 1.7  # Hair and hats reach about this far, and move in full.
 _NECK = 0.4  # Over this distance below the chin, movement dies away.
 _SMALLEST = 0.03  # A far eye may be a few pixels wide.
-_HINT_OF_SMILE = 0.035  # The bend that a straight mouth is taken to have.
+_HINT_OF_SMILE = 0.05  # How far the corners of a straight mouth rise.
 
 
 def features(p: Points, x: np.ndarray, y: np.ndarray, push: Mapping[str, float]) -> Velocity:
@@ -68,7 +68,7 @@ def features(p: Points, x: np.ndarray, y: np.ndarray, push: Mapping[str, float])
     # The reach is widest at the corners, so that they take the cheeks along and spare the nose.
     around = _bump(along / 1.9, off_line / (0.5 * height + 0.08 + 0.09 * np.minimum(along**2, 1)))
     across += push["mouth_width"] * dx * around
-    down -= push["smile"] * (max(bend, 0) / 2 + _HINT_OF_SMILE) * np.tanh(along**2 / 2) * 2 * around
+    down -= push["smile"] * (abs(bend) / 3 + _HINT_OF_SMILE) * np.tanh(along**2 / 2) * 2 * around
     down += push["mouth_height"] * off_line * _bump(along / 1.4, off_line / (0.75 * height + 0.07))
     gap = max(float(lower[1] - upper[1]) - 0.01, 0)
     parting = _ramp(off_line + gap / 2, gap, 0.008) * _bump(along / 1.15, dy / 0.33)
@@ -88,14 +88,16 @@ def proportions(p: Points, x: np.ndarray, y: np.ndarray, push: Mapping[str, floa
 
     # A band's edges blur toward the sides, or it would put kinks in the outline.
     blur, down = 0.03 + 0.2 * np.minimum(x**2, 0.6), np.zeros_like(y)
+    jaw = 0.3 * np.tanh(4 * x**2)
     for name, top, bottom, gain in (
         ("forehead_height", hairline - 0.08, brows - 0.06, 1),
         ("brow_height", brows, eyes - 0.03, 1.3),
         ("nose_length", eyes + 0.07, nose - 0.02, 1.35),
         ("philtrum", nose, level([51]), 1.3),
-        ("chin_length", level([57]) + 0.02, chin, 1.15),
+        # This band rises to the sides as the jaw does, so that a longer chin stays round.
+        ("chin_length", level([57]) + 0.02 - jaw, chin - jaw, 1.15),
     ):
-        down -= gain * push[name] * _ramp(bottom - y, max(bottom - top, 0.02), blur)
+        down -= gain * push[name] * _ramp(bottom - y, np.maximum(bottom - top, 0.02), blur)
 
     def near(height: float, spread: float) -> np.ndarray:
         return _bell((y - height) / spread)
@@ -143,6 +145,6 @@ def _step(t: np.ndarray) -> np.ndarray:
     return t * t * (3 - 2 * t)
 
 
-def _ramp(t: np.ndarray, length: float, blur: np.ndarray | float) -> np.ndarray:
+def _ramp(t: np.ndarray, length: np.ndarray | float, blur: np.ndarray | float) -> np.ndarray:
     """`t` held between 0 and `length`, with rounded corners."""
     return (np.sqrt(t**2 + blur**2) - np.sqrt((t - length) ** 2 + blur**2) + length) / 2

@@ -34,13 +34,18 @@ def own_push(shapes: Shapes, subject: Subject, name: str | None, seed: int) -> n
     sureness = 1 - tuning.DOUBT * min(head.turn(subject.points) ** 2, 1)
     striking = sureness * shapes.striking(measures, subject.tone)
     if name in shapes.clusters:
-        cluster = shapes.clusters[name] - np.mean(list(shapes.clusters.values()), 0)
-        named = tuning.NAMED_SURENESS * cluster / (shapes.reach + 1e-3)
+        named = tuning.NAMED_SURENESS * shapes.leaning(name)
         return tuning.NAMED * _amounts(_with_breadth(named + tuning.NAMED_OWN * striking), _GROW)
     emphasis = np.ones(_FEATURE.max() + 1)
     if name is None and seed:
         rng = np.random.default_rng([seed, 1])
-        striking = striking + tuning.CHANCE * rng.normal(size=len(striking))
+        # Seeds that follow each other lean toward different clusters, so a sheet is varied.
+        cluster = list(shapes.clusters)[seed % len(shapes.clusters)]
+        striking = (
+            tuning.SEED_OWN * striking
+            + tuning.SEED_CLUSTER * shapes.leaning(cluster)
+            + tuning.CHANCE * rng.normal(size=len(striking))
+        )
         emphasis = np.exp(tuning.CHANCE * rng.normal(size=len(emphasis)))
     # A nose or chin that is short among all faces, as a child's is, grows no longer.
     striking, grow = _with_breadth(striking), _GROW.copy()

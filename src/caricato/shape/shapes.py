@@ -101,6 +101,11 @@ class Shapes:
         weights = self.type_share * np.exp(-0.5 * (distance - distance.min()))
         return measures - weights @ self.types[:, :-1] / weights.sum()
 
+    def leaning(self, name: str) -> np.ndarray:
+        """How a cluster differs from the others, in deviations of caricatures."""
+        usual = np.mean(list(self.clusters.values()), 0)
+        return np.asarray((self.clusters[name] - usual) / (self.reach + 1e-3))
+
     def striking(self, measures: np.ndarray, tone: float) -> np.ndarray:
         """Which way artists would take each trait of this face, and how surely, in deviations."""
         return self.response @ self.difference(measures, tone)

@@ -32,17 +32,17 @@ TUNING = {
     "skull_width":     Tuning("forehead", 0.10,  0.14,  0.07,  0.16, -_ANY,  _ANY),
     "brow_height":     Tuning("brows",    0.20,  0.00,  0.16,  0.28,  0.00,  0.40),
     "brow_size":       Tuning("brows",    0.30,  0.06,  0.04,  0.14, -_ANY,  _ANY),
-    "eye_size":        Tuning("eyes",     0.30,  0.20,  0.08,  0.12,  0.00,  _ANY),
+    "eye_size":        Tuning("eyes",     0.30,  0.21,  0.04,  0.09,  0.00,  _ANY),
     "eye_spacing":     Tuning("eyes",     0.06,  0.05,  0.08,  0.08, -_ANY,  _ANY),
-    "nose_length":     Tuning("nose",     0.20,  0.10,  0.20,  0.34, -0.30,  0.22),
-    "nose_size":       Tuning("nose",     0.32,  0.08,  0.00,  0.18, -0.04,  0.16),
+    "nose_length":     Tuning("nose",     0.20,  0.10,  0.20,  0.28, -0.30,  0.20),
+    "nose_size":       Tuning("nose",     0.32,  0.10,  0.00,  0.18, -0.04,  0.16),
     "philtrum":        Tuning("mouth",    0.00,  0.08,  0.16,  0.24, -0.50, -0.02),
-    "mouth_width":     Tuning("mouth",    0.25,  0.10,  0.18,  0.16, -_ANY,  0.36),
+    "mouth_width":     Tuning("mouth",    0.25,  0.12,  0.14,  0.16, -_ANY,  0.36),
     "mouth_height":    Tuning("mouth",    0.25,  0.02,  0.00,  0.00, -0.10,  0.04),
-    "cheek_width":     Tuning("chin",     0.00,  0.06,  0.05,  0.10, -0.14,  _ANY),
-    "jaw_width":       Tuning("chin",     0.08,  0.00,  0.18,  0.13, -0.26,  0.10),
-    "chin_width":      Tuning("chin",     0.15, -0.02,  0.24,  0.24, -0.36,  0.12),
-    "chin_length":     Tuning("chin",     0.40,  0.04,  0.38,  0.44, -0.40,  0.35),
+    "cheek_width":     Tuning("chin",     0.00,  0.04,  0.05,  0.10, -0.14,  _ANY),
+    "jaw_width":       Tuning("chin",     0.08,  0.02,  0.16,  0.13, -0.26,  0.10),
+    "chin_width":      Tuning("chin",     0.15,  0.03,  0.20,  0.24, -0.36,  0.12),
+    "chin_length":     Tuning("chin",     0.40,  0.07,  0.32,  0.44, -0.40,  0.35),
     "eye_opening":     Tuning("eyes",     0.00,  0.13,  0.00,  0.00,  0.00,  0.48),
     "mouth_opening":   Tuning("mouth",    0.00,  0.00,  0.00,  0.00, -_ANY,  0.30),
     "eye_slant":       Tuning("eyes",     0.00,  0.00,  0.00,  0.00, -0.02,  0.00),
@@ -71,17 +71,17 @@ HAIR = (0.25, 0.9)
 """The area of short hair and of big hair, in squared face sizes."""
 LOUD, QUIET = 3, 0.25
 """How many features are pushed in full, and the share that the others get."""
-SURENESS = 1.2
+SURENESS = 1.5
 """A trait that stands out by one deviation goes tanh of this of the way."""
-DOUBT = 0.8
+DOUBT = 0.6
 """The share of that standing out which is not believed of a head turned fully aside."""
 GROWN_UP = (-0.6, 0.8)
 """The length of a nose or chin, in deviations, from which it may grow, and from which in full."""
 HEAVY = (0.7, 1.8)
 """The width of a jaw, in deviations, from which a face is widened less, and from which no more."""
-CHANCE = 0.9
-"""How far a seed moves each trait, in deviations."""
-NAMED_SURENESS, NAMED_OWN, NAMED = 1.1, 0.25, 1.3
+SEED_OWN, SEED_CLUSTER, CHANCE = 0.65, 1.0, 0.6
+"""A seed keeps this share of the face's own look, and adds this much of a cluster, and of noise."""
+NAMED_SURENESS, NAMED_OWN, NAMED = 0.9, 0.25, 1.3
 """A named shape stands out by this multiple of its cluster and this share of the face's own look,
 and then goes this much further than a face's own look would."""
 BOLD_EVERYONE = 0.6
