@@ -28,8 +28,8 @@ _ANY = np.inf
 # fmt: off
 TUNING = {
     #                         feature  doubled everyone shrink grow  least   most
-    "forehead_height": Tuning("forehead", 0.40,  0.08,  0.08,  0.26,  0.04,  _ANY),
-    "skull_width":     Tuning("forehead", 0.10,  0.14,  0.07,  0.16, -_ANY,  _ANY),
+    "forehead_height": Tuning("forehead", 0.40,  0.06,  0.08,  0.20,  0.04,  _ANY),
+    "skull_width":     Tuning("forehead", 0.10,  0.14,  0.05,  0.16, -_ANY,  _ANY),
     "brow_height":     Tuning("brows",    0.20,  0.00,  0.16,  0.28,  0.00,  0.40),
     "brow_size":       Tuning("brows",    0.30,  0.06,  0.04,  0.14, -_ANY,  _ANY),
     "eye_size":        Tuning("eyes",     0.30,  0.21,  0.04,  0.09,  0.00,  _ANY),
@@ -79,7 +79,7 @@ GROWN_UP = (-0.6, 0.8)
 """The length of a nose or chin, in deviations, from which it may grow, and from which in full."""
 HEAVY = (0.7, 1.8)
 """The width of a jaw, in deviations, from which a face is widened less, and from which no more."""
-SEED_OWN, SEED_CLUSTER, CHANCE = 0.65, 1.0, 0.6
+SEED_OWN, SEED_CLUSTER, CHANCE = 0.6, 1.4, 0.6
 """A seed keeps this share of the face's own look, and adds this much of a cluster, and of noise."""
 NAMED_SURENESS, NAMED_OWN, NAMED = 0.9, 0.25, 1.3
 """A named shape stands out by this multiple of its cluster and this share of the face's own look,
