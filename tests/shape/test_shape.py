@@ -37,8 +37,8 @@ def test_no_exaggeration_and_no_paint_is_the_photo(portrait):
 
 
 def test_more_exaggeration_moves_points_further(portrait, face):
-    moves = [np.abs(shaped(portrait, exaggeration=x) - face.dense).mean() for x in (0.5, 1, 2)]
-    assert 0 < moves[0] < moves[1] < moves[2]
+    moves = [np.abs(shaped(portrait, exaggeration=x) - face.dense).mean() for x in (0.01, 1, 2)]
+    assert 0 < 50 * moves[0] < moves[1] < moves[2]
 
 
 def test_the_expression_is_kept(portrait, face):

@@ -21,17 +21,8 @@ from caricato.shape.shapes import Shapes
 _LEAST, _MOST = tuning.column("least"), tuning.column("most")
 _FOREHEAD, _OPENING = AT["forehead_height"], AT["mouth_opening"]
 _FULLNESS = [AT["nose_size"], AT["mouth_height"]]
-_ROOMED = _FULLNESS + [
-    AT[name]
-    for name in (
-        "mouth_width",
-        "mouth_opening",
-        "jaw_width",
-        "chin_width",
-        "chin_length",
-        "eye_opening",
-    )
-]
+_MOUTH = [AT["mouth_width"], AT["mouth_opening"]]
+_JAW = [AT["jaw_width"], AT["chin_width"], AT["chin_length"]]
 _FRAME = [AT["head_width"], AT["head_height"]]
 # A measure answers less than fully to its own amount where its landmarks straddle the field's edge.
 _CORRECTION = 1 + traits.vector(
@@ -60,7 +51,7 @@ def bounds(shapes: Shapes, points: Points) -> tuple[np.ndarray, np.ndarray]:
     The fuller a face's lips and nose are already, the less its lower half grows or its eyes stare.
     """
     standing, most = shapes.standing(shapes.neutral(points)), _MOST.copy()
-    most[_ROOMED] *= _room(standing[_FULLNESS].mean())
+    most[[*_FULLNESS, *_MOUTH, *_JAW, AT["eye_opening"]]] *= _room(standing[_FULLNESS].mean())
     most[AT["nose_length"]] *= _room(standing[AT["nose_length"]] - 1)
     return _LEAST.copy(), most
 

@@ -49,10 +49,9 @@ def push_for(shapes: Shapes, subject: Subject, shaping: Shaping) -> np.ndarray:
         push = exaggeration * choose.likening(shapes, points, shaping.example)
     else:
         own = choose.own_push(shapes, subject, shaping.name, shaping.seed)
-        common = min(exaggeration, 1 + tuning.BOLD_EVERYONE * (exaggeration - 1))
-        push = limited(
-            shapes, points, exaggeration * own + common * choose.common_push(shapes, subject)
-        )
+        common, bolder = choose.common_push(shapes, subject), max(exaggeration - 1, 0)
+        push = (1 + bolder) * own + (1 + tuning.BOLD_EVERYONE * bolder) * common
+        push = min(exaggeration, 1) * limited(shapes, points, push)
     return _with_strengths(push, shaping.features).clip(-tuning.FURTHEST, tuning.FURTHEST)
 
 

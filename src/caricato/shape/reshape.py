@@ -13,7 +13,7 @@ from caricato.geometry.deform import Deformation
 from caricato.geometry.warp import Warp, fit_warp
 
 # A flow cannot fold, but its grid can where it is squeezed hard. Then less of the way is tried.
-_SHARES = (1, 0.8, 0.6, 0.4, 0.2)
+_SHARES = (1, 0.8, 0.6, 0.4, 0.2, 0)
 _LEAST_AREA = 0.02
 _STILL = 0.02  # Pixels.
 
@@ -36,8 +36,8 @@ def reshape(face: Face, push: np.ndarray, wanted: Points | None = None) -> Warp:
     for share in _SHARES:
         steered = warp.then(fit_warp(rig, rig + share * (target - rig), face.frame.size))
         if steered.least_area() > 0:
-            return steered
-    return warp
+            break
+    return steered
 
 
 def _steer(rig: Points, wanted: Points) -> Points:
