@@ -10,12 +10,15 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+import numpy as np
 from PIL import Image
 
 from caricato.core import parts
 from caricato.core.errors import CaricatoError, DataError, OutputError
+from caricato.datasets.figures import one_person
 from caricato.datasets.labelling import Labeller, beside, save_map
 from caricato.datasets.layouts import LAYOUTS, Entry, Split, read_layout
+from caricato.datasets.layouts.entries import split_named
 from caricato.datasets.prepared import INDEX, Credit, Item, Kind, Prepared, load_prepared
 from caricato.geometry import affine
 from caricato.media.files import building
@@ -64,8 +67,9 @@ def prepare(
             except (CaricatoError, OSError, ValueError) as error:
                 report.skipped.append((path, str(error).removeprefix(f"{path}: ")))
                 continue
-            item = label(item)
-            if item.faces:
+            if item.kind != "faceless":
+                item = label(item)
+            if item.faces or item.kind == "faceless":
                 items.append(item)
             else:
                 report.skipped.append((path, "no face found"))
@@ -86,12 +90,14 @@ def _jobs(
     report: Report,
 ) -> Iterator[tuple[Path, Callable[[Path], Item]]]:
     if (source / INDEX).exists():
-        prepared = load_prepared([source])
+        _check_split(source, split, is_split=False)
+        prepared = load_prepared([source], faceless=True)
         report.layouts[source] = "prepared"
         credits += prepared.credits
         yield from ((item.image, partial(_copy, item)) for item in prepared.items)
         return
     report.layouts[source], entries = read_layout(source)
+    _check_split(source, split, any(entry.split for entry in entries))
     known = LAYOUTS[report.layouts[source]].credit
     credits.append(own if own and known.commercial is None else known)
     for entry in entries:
@@ -101,12 +107,23 @@ def _jobs(
             report.skipped.append((entry.image, f"in the {entry.split} split"))
 
 
+def _check_split(source: Path, split: Split, is_split: bool) -> None:
+    """The pictures of an unsplit folder are those trained on, unless its own name holds them out."""
+    if split == "test" and not is_split and split_named(source.resolve().name.lower()) != "test":
+        raise DataError(
+            f"{source}: has no test split, so these would be its training pictures; "
+            "add the data set's list of test pictures, or leave out --split to take them all"
+        )
+
+
 def _copy(item: Item, path: Path) -> Item:
     copy = replace(item, image=shutil.copyfile(item.image, path), parts=None)
     if item.parts and item.given_parts:
         copy = replace(copy, parts=shutil.copyfile(item.parts, beside(copy, "parts")))
     if item.outline:
         copy = replace(copy, outline=shutil.copyfile(item.outline, beside(copy, "outline")))
+    if item.figures:
+        copy = replace(copy, figures=shutil.copyfile(item.figures, beside(copy, "figures")))
     return copy
 
 
@@ -119,15 +136,21 @@ def _convert(entry: Entry, path: Path) -> Item:
         image = affine.transform(image, affine.invert(shift), (width, height), cv2.INTER_LANCZOS4)
         matrix = affine.chain(matrix, shift)
     item = Item(path, entry.kind, entry.image.stem, entry.person, squashed=entry.squashed)
+
+    def fitted(ids: np.ndarray, suffix: str) -> Path:
+        if abs(ids.shape[1] * height / (ids.shape[0] * width) - 1) > 0.02:
+            raise DataError("its labels and the picture differ in shape")
+        ids = cv2.resize(ids.astype("u1"), (width, height), interpolation=cv2.INTER_NEAREST_EXACT)
+        return save_map(ids, beside(item, suffix))
+
     if entry.points:
         item = replace(item, given_points=affine.apply(matrix, entry.points()))
     if entry.parts:
         ids = entry.parts()
         if ids.ndim != 2 or ids.max() >= len(parts.PARTS):
             raise DataError(f"its labels are not class ids from 0 to {len(parts.PARTS) - 1}")
-        if abs(ids.shape[1] * height / (ids.shape[0] * width) - 1) > 0.02:
-            raise DataError("its labels and the picture differ in shape")
-        ids = cv2.resize(ids.astype("u1"), (width, height), interpolation=cv2.INTER_NEAREST_EXACT)
-        item = replace(item, parts=save_map(ids, beside(item, "parts")), given_parts=True)
+        item = replace(item, parts=fitted(ids, "parts"), given_parts=True)
+    if entry.regions:
+        item = replace(item, figures=fitted(one_person(entry.regions()), "figures"))
     Image.fromarray(image).save(path, quality=96, subsampling=0)
     return item

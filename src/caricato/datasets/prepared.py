@@ -18,7 +18,7 @@ from caricato.geometry.box import Box
 from caricato.media.files import write_bytes
 
 INDEX = "prepared.json"
-Kind = Literal["photo", "caricature"]
+Kind = Literal["photo", "caricature", "faceless"]
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ class Item:
     outline: Path | None = None
     squashed: bool = False
     """The picture's aspect was changed, so its shapes are not the person's."""
+    figures: Path | None = None
+    """Two channels, the owner and the region of each pixel; see `datasets.figures`."""
 
     def pixels(self) -> Pixels:
         return read_map(self.image)
@@ -94,7 +96,8 @@ def read_map(path: Path) -> np.ndarray:
         return np.asarray(image)
 
 
-def load_prepared(folders: Iterable[Path]) -> Prepared:
+def load_prepared(folders: Iterable[Path], faceless: bool = False) -> Prepared:
+    """The sets' items, which all have a face unless those that are `faceless` are asked for."""
     items: list[Item] = []
     credits: list[Credit] = []
     for folder in folders:
@@ -108,6 +111,7 @@ def load_prepared(folders: Iterable[Path]) -> Prepared:
                 raise DataError("not a prepared set; make one with `caricato prepare`") from error
             except (ValueError, KeyError, TypeError, AttributeError) as error:
                 raise DataError(f"{INDEX} is damaged ({error})") from error
+    items = [item for item in items if faceless or item.kind != "faceless"]
     return Prepared(items, list(dict.fromkeys(credits)))
 
 
@@ -115,7 +119,8 @@ def _item(stored: dict[str, Any], folder: Path) -> Item:
     def array(points: list[list[float]] | None) -> Points | None:
         return None if points is None else np.array(points)
 
-    files = {key: stored[key] and folder / stored[key] for key in ("image", "parts", "outline")}
+    names = ("image", "parts", "outline", "figures")  # Version 1 has no figures.
+    files = {key: folder / stored[key] for key in names if stored.get(key)}
     faces = tuple(
         Mark(Box(*face["box"]), array(face["points"]), face["origin"], face["score"])
         for face in stored["faces"]
