@@ -7,26 +7,12 @@ from PIL import Image
 import caricato
 from caricato.core import landmarks, parts
 from caricato.core.errors import DataError
-from caricato.datasets.layouts import read_layout
+from caricato.datasets.figures import Region
+from caricato.datasets.layouts import face_parts, read_layout
 from caricato.datasets.prepared import INDEX, load_prepared, read_map
 
 IDS = np.arange(121).reshape(11, 11).astype(np.uint8) % 11
 DOT = np.zeros((11, 11, 3), np.uint8)
-
-
-@pytest.fixture
-def tree(tmp_path):
-    def tree(files):
-        for name, content in (files | {".DS_Store": "", "Thumbs.db": ""}).items():
-            path = tmp_path / "data" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, str):
-                path.write_bytes(content.encode())
-            else:
-                Image.fromarray(content).save(path)
-        return tmp_path / "data"
-
-    return tree
 
 
 def lines(points):
@@ -47,6 +33,63 @@ def test_webcaricature(tree):
         "a b",
     )
     assert drawn.points()[16, 0] == 16 and photo.points is None
+
+
+def test_webcaricature_holds_out_the_people_on_its_own_list(tree):
+    listed = "EvaluationProtocols/FaceVerification/UnRestricted/UnRestrictedView1_DevTest.txt"
+    files = {f"OriginalImages/{name}/C00001.jpg": DOT for name in ("Al", "Al B Cee", "Di 2")}
+    _, entries = read_layout(tree(files | {listed: "2\r\nAl B Cee\t35\t25\r\nDi 2 3 4\r\n"}))
+    splits = {entry.person: entry.split for entry in entries}
+    assert splits == {"al": "train", "al b cee": "test", "di 2": "test"}
+
+
+def test_celebamask_is_split_where_celeba_is(tree):
+    rows = [(0, 162769, 162770), (1, 162770, 162771), (2, 202598, 202599), (3, 3, 4)]
+    mapping = "idx  orig_idx  orig_file\n" + "".join(f"{a}  {b}  {c:06}.jpg\n" for a, b, c in rows)
+    files = {f"CelebA-HQ-img/{number}.jpg": DOT for number in range(4)}
+    _, entries = read_layout(tree(files | {"CelebA-HQ-to-CelebA-mapping.txt": mapping}))
+    assert [entry.split for entry in entries] == ["train", "test", "test", "train"]
+
+
+@pytest.mark.parametrize("name", ["OriginalImages/A/P00001.jpg", "CelebA-HQ-img/0.jpg", "a.jpg"])
+def test_a_set_without_a_split_gives_no_test_pictures(run, tree, tmp_path, name):
+    status, _, error = run("prepare", tree({name: DOT}), "--split", "test", "-o", tmp_path / "set")
+    assert status == 1 and "has no test split" in error and not (tmp_path / "set").exists()
+
+
+def test_a_folder_named_test_is_a_test_split(run, tree, tmp_path, small):
+    source = tree({"test/a.jpg": np.asarray(small)}) / "test"
+    assert run("prepare", source, "--split", "test", "-o", tmp_path / "set")[0] == 0
+
+
+def test_lapas_ears_are_not_skin(tree, face):
+    points = np.zeros((106, 2))
+    points[face_parts._LAPA] = face.dense[landmarks.IBUG]
+    files = {"train/images/a.jpg": DOT, "train/labels/a.png": np.ones((512, 512), np.uint8)}
+    _, (entry,) = read_layout(tree(files | {"train/landmarks/a.txt": f"106\n{lines(points)}"}))
+    ids = entry.parts()
+
+    def at(point, across=0, down=0):
+        x, y = (face.dense[point] + (across, down)).round().astype(int)
+        return ids[y, x]
+
+    assert at(1, -10) == at(15, 10) == parts.BACKGROUND
+    assert at(1, 3) == at(15, -3) == at(8, 0, -2) == at(27, 0, -35) == parts.SKIN
+
+
+def test_ccp_is_told_from_labelled_faces_by_its_ids(tree):
+    files = {"train/images/0001.jpg": DOT, "test/images/0002.jpg": DOT}
+    name, (train, test) = read_layout(tree(files | {"train/labels/0001.png": IDS % 6}))
+    assert (name, train.split, test.split, train.parts) == ("ccp", "train", "test", None)
+    assert train.regions()[0, :3].tolist() == [Region.NONE, Region.BARE, Region.HAIR]
+    assert read_layout(tree({"train/labels/0001.png": IDS}))[0] == "lapa"
+
+
+def test_faceless_pictures_are_kept_for_the_networks_that_take_them(run, tree, tmp_path):
+    sets = [tmp_path / "set"]
+    assert run("prepare", tree({"a.jpg": DOT}), "--kind", "faceless", "-o", *sets)[0] == 0
+    assert not load_prepared(sets).items
+    assert [item.faces for item in load_prepared(sets, faceless=True).items] == [()]
 
 
 def test_cavi_with_its_odd_cases_and_stray_folders(tree):

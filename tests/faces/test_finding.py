@@ -82,3 +82,16 @@ def test_classes_meet_where_their_interpolated_chances_cross():
     chances[:, 0, [1, 9]], chances[:, 1, [1, 9]] = (1, 0), (0.25, 0.75)
     cells = np.array([[(0.6, 0.5), (0.7, 0.5), (5, 5)]], np.float32)
     assert likeliest(chances, cells).tolist() == [[1, 9, 0]]
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_person_lying_beside_an_upright_one(portrait, quarters):
+    upright, lying = caricato.read(
+        np.hstack([portrait.image, np.rot90(portrait.image, quarters)])
+    ).faces
+    assert upright.frame.quarters == 0 and lying.frame.quarters % 4 == -quarters % 4
+
+
+def test_a_group_photo_that_is_upside_down(group):
+    faces = caricato.read(np.rot90(group, 2)).faces
+    assert [abs(face.frame.quarters) for face in faces] == [2, 2, 2]

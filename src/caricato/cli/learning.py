@@ -6,7 +6,7 @@ import argparse
 import sys
 import time
 from collections import defaultdict
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,17 @@ from caricato.engine.machine import Machine
 if TYPE_CHECKING:
     from caricato.engine.checkpoint import Run
 
-NETWORKS = ("detector", "reader", "shapes", "painter", "enlarger", "warper", "styler", "parser")
+NETWORKS = (
+    "detector",
+    "reader",
+    "cutter",
+    "shapes",
+    "painter",
+    "enlarger",
+    "warper",
+    "styler",
+    "parser",
+)
 _REPORT_SECONDS = 10
 
 
@@ -27,7 +37,9 @@ def register(commands: shared.Commands) -> None:
     parser.add_argument("sources", nargs="+", type=Path, metavar="DIR", help="data sets or folders")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument("--split", choices=("train", "test"), default="train")
-    parser.add_argument("--kind", choices=("photo", "caricature"), help="what a plain folder holds")
+    parser.add_argument(
+        "--kind", choices=("photo", "caricature", "faceless"), help="what a plain folder holds"
+    )
     parser.add_argument("--credit", metavar="TEXT", help="whose pictures a plain folder holds")
     parser.add_argument(
         "--research-only", action="store_true", help="their terms forbid commercial use"
@@ -44,6 +56,12 @@ def register(commands: shared.Commands) -> None:
         type=Path,
         metavar="PYTHON",
         help="label with this Python's MediaPipe and YuNet",
+    )
+    parser.add_argument(
+        "--people",
+        type=Path,
+        metavar="PYTHON",
+        help="also label whole people for the cutter, with this Python's SAM 2",
     )
     shared.add_model_flags(parser)
 
@@ -72,17 +90,19 @@ def prepare(arguments: argparse.Namespace) -> None:
     """Read data sets or folders, and label what they lack, for training."""
     from caricato.datasets import labelling
     from caricato.datasets.layouts import own_credit
+    from caricato.datasets.people import people
     from caricato.datasets.prepare import prepare as run
     from caricato.faces.finder import Finder
 
     check_number("--label-shift", arguments.label_shift, -0.05, 0.05)
-    labeller = (
-        labelling.teachers(arguments.teachers)
-        if arguments.teachers
-        else nullcontext(labelling.reader(Finder(shared.artist_of(arguments).model)))
-    )
+    finder = Finder(shared.artist_of(arguments).model)
     credit = own_credit(arguments.credit, arguments.research_only)
-    with labeller as label:
+    with ExitStack() as stack:
+        label = labelling.reader(finder)
+        if arguments.teachers:
+            label = stack.enter_context(labelling.teachers(arguments.teachers))
+        if arguments.people:
+            label = stack.enter_context(people(arguments.people, finder, label))
         report = run(
             arguments.sources,
             arguments.output,

@@ -4,7 +4,7 @@ from typing import Any
 
 from caricato.core.errors import CaricatoError
 
-VERSIONS = {"model": 1, "checkpoint": 2, "prepared set": 1, "recipe": 1, "settings": 1}
+VERSIONS = {"model": 1, "checkpoint": 2, "prepared set": 2, "recipe": 1, "settings": 1}
 
 
 def check_version(kind: str, stored: dict[str, Any], error: type[CaricatoError]) -> None:

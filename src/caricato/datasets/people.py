@@ -1,4 +1,4 @@
-"""Labelling whole people, for the cutter: SAM 2 says whose a pixel is, and the reader which region."""
+"""Labelling whole people: SAM 2 says whose a pixel is, and the reader which region."""
 
 from __future__ import annotations
 
@@ -15,14 +15,15 @@ from caricato.core import parts
 from caricato.datasets import figures
 from caricato.datasets.labelling import Labeller, beside, save_map, sure_parts, teacher
 from caricato.datasets.prepared import Item, Mark, read_map
-from caricato.geometry import affine
+from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
 
 if TYPE_CHECKING:
     from caricato.faces.finder import Finder
 
 # The teacher's trust rests on the selfie mask, which is poor at groups.
-_TRUSTED_ALONE, _TRUSTED_IN_GROUP = 0.78, 0.55
+_TRUSTED_ALONE, _TRUSTED_IN_GROUP = 0.73, 0.55
+_SURE_FACE = 0.9
 _HAIR_POINTS = 3
 _ABOVE_BROWS = np.array([0, -1.55])
 
@@ -49,7 +50,7 @@ def with_figures(item: Item, finder: Finder, ask: Callable[[dict[str, Any]], Any
     owners = found[..., 0]
     least = _TRUSTED_ALONE if len(item.faces) == 1 else _TRUSTED_IN_GROUP
     for owner, (mark, ids, trust) in enumerate(zip(item.faces, read, trusts, strict=True), 1):
-        if mark.points is None or trust < least:
+        if mark.points is None or mark.score < _SURE_FACE or trust < least:
             owners[owners == owner] = figures.MAYBE_SOMEONE
         else:
             given = owner == 1 and item.given_parts
@@ -80,7 +81,8 @@ def _parts(item: Item, mark: Mark, image: np.ndarray, finder: Finder) -> np.ndar
         return read_map(item.parts)
     face, where = finder.reader.read(image, mark.box), affine.grid(*image.shape[1::-1])
     # Beyond the reader's view there is little but body.
-    return np.where(face.sureness_at(where) > 0, sure_parts(face, where), parts.BACKGROUND)
+    seen = np.abs(lens.to_view(face.view, where)).max(2) < 0.97
+    return np.where(seen, sure_parts(face, where), parts.BACKGROUND)
 
 
 def _prompt(box: Box, ids: np.ndarray) -> dict[str, Any]:

@@ -108,7 +108,7 @@ def _jobs(
 
 
 def _check_split(source: Path, split: Split, is_split: bool) -> None:
-    """The pictures of an unsplit folder are those trained on, unless its own name holds them out."""
+    """The pictures of an unsplit folder are those trained on, unless its name holds them out."""
     if split == "test" and not is_split and split_named(source.resolve().name.lower()) != "test":
         raise DataError(
             f"{source}: has no test split, so these would be its training pictures; "

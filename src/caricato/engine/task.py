@@ -80,12 +80,16 @@ class Task(Generic[R]):
 
     presets: ClassVar[Mapping[str, Any]]
     """Its recipes by name, all of one class."""
+    takes_faceless: ClassVar[bool] = False
+    """Whether its items include the pictures that have no face."""
 
     def __init__(self, recipe: R) -> None:
         self.recipe = recipe
         self.modules = nn.ModuleDict()
         self.notes: dict[str, Any] = {}
         """What was learned besides weights, as JSON. It is kept with the checkpoint."""
+        self.credits: list[dict[str, Any]] = []
+        """For the data behind any of our own networks that `load_pretrained` took weights from."""
 
     def study(self, items: list[Item]) -> None:
         """Learns what needs no gradient, once, before the first step."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -20,6 +20,12 @@ from caricato.weights.model import Model
 _COARSE, _FINE, _FINEST = 192, 1280, 4096
 _FINE_SCALE = 0.6  # Brings a face of 30 px to the least that the detector finds.
 _SURE = 0.9
+# Beside upright people, lying ones are sought down to half the largest face, in a small picture.
+_LYING_FACE, _LYING_SIDE = 40, 448
+_LEAST_TURNED, _LEAST_TINY = 0.45, 0.4  # The detector's scores, in passes that seldom find a face.
+
+Found = dict[Face, float]
+"""Faces, with the detector's score for each."""
 
 
 class Finder:
@@ -34,16 +40,20 @@ class Finder:
         if finest > 1.2 * scales[0]:
             scales += [finest] if finest < 4 * scales[0] else [np.sqrt(finest * scales[0]), finest]
         passes: Iterable[list[Proposal]] = (self._propose(image, scale) for scale in scales)
-        faces: list[Face] = []
+        found: Found = {}
         # A crowd past the limit is refused before any of it is read.
         for scale, proposals in zip(scales, passes if only_largest else list(passes), strict=True):
-            faces += self._confirm(image, proposals, faces)
+            self._confirm(image, proposals, found)
             # Finer passes add only faces that this one found too small.
-            if only_largest and any(f.frame.size * scale > 28 and f.score > _SURE for f in faces):
+            if only_largest and _largest(found) * scale > 28:
                 break
-        if not any(face.score > _SURE for face in faces):
-            faces = self._try_harder(image, scales, faces)
-        return sorted(faces, key=lambda face: face.frame.x)
+        if largest := _largest(found):
+            self._seek_turned(image, [min(_LYING_FACE / largest, _LYING_SIDE / side)], found)
+        else:
+            self._seek_turned(image, scales, found)
+        if not _largest(found):
+            found = self._last_resorts(image, max(scales)) or found
+        return sorted(found, key=lambda face: face.frame.x)
 
     def _propose(self, image: Pixels, scale: float, least: float = 0) -> list[Proposal]:
         found = sorted(detect(self.model, image, scale), key=lambda proposal: -proposal[0])
@@ -52,38 +62,55 @@ class Finder:
             raise LimitError(f"too many faces; the limit is {MAX_FACES}")
         return proposals
 
-    def _confirm(self, image: Pixels, proposals: list[Proposal], known: list[Face]) -> list[Face]:
-        faces: list[Face] = []
+    def _confirm(
+        self, image: Pixels, proposals: list[Proposal], found: Found, least: float = 0
+    ) -> None:
+        """Adds the proposals that the reader gives more than `least`, and agrees with."""
+
+        def is_open(box: Box, score: float) -> bool:
+            # A face that is upside down may pass for an upright one, but less well.
+            rivals = [face for face in found if box.same_place(face.frame)]
+            return all(
+                np.cos(box.angle - rival.frame.angle) < 0.5 and score > found[rival] * rival.score
+                for rival in rivals
+            )
+
         for score, box in proposals:
-            if not any(box.same_place(other.frame) for other in known + faces):
+            if is_open(box, score):
                 face = self.reader.settle(image, box)
-                is_new = not any(face.frame.same_place(other.frame) for other in known + faces)
-                if is_new and _agree(score, face):
-                    faces.append(face)
-        return faces
+                if face.score > least and _agree(score, face) and is_open(face.frame, score):
+                    for rival in [other for other in found if face.frame.same_place(other.frame)]:
+                        del found[rival]
+                    found[face] = score
 
-    def _try_harder(self, image: Pixels, scales: list[float], faces: list[Face]) -> list[Face]:
-        """Looks for a drawing's face that fills the frame, then sideways, then for a tiny one."""
-        for found in self._last_resorts(image, scales):
-            if any(face.score > _SURE for face in found):
-                return found
-        return faces
-
-    def _last_resorts(self, image: Pixels, scales: list[float]) -> Iterator[list[Face]]:
-        height, width = image.shape[:2]
-        whole = self.reader.settle(image, Box.filling(width, height))
-        yield [whole] if whole.frame.size > 0.3 * min(width, height) else []
+    def _seek_turned(self, image: Pixels, scales: list[float], found: Found) -> None:
+        """Adds the faces that lie on their side or upside down."""
         small, shrink = affine.rescale(image, max(scales))
-        for quarters in (1, 3, 2):
+        proposals = []
+        for quarters in (1, 2, 3):
             turned = np.ascontiguousarray(np.rot90(small, quarters))
             back = affine.chain(affine.unturning(small.shape, quarters), affine.invert(shrink))
-            found = [p for scale in scales for p in self._propose(turned, scale / max(scales), 0.4)]
-            yield self._confirm(
-                image, [(score, box.moved(back)) for score, box in distinct(found)], []
-            )
+            for scale in scales:
+                seen = self._propose(turned, scale / max(scales), _LEAST_TURNED)
+                proposals += [(score, box.moved(back)) for score, box in seen]
+        self._confirm(image, distinct(proposals), found, _SURE)
+
+    def _last_resorts(self, image: Pixels, finest: float) -> Found:
+        """A drawing's face that fills the frame, or else tiny faces."""
+        height, width = image.shape[:2]
+        whole = self.reader.settle(image, Box.filling(width, height))
+        if whole.score > _SURE and whole.frame.size > 0.3 * min(width, height):
+            return {whole: 0}
+        found: Found = {}
         closest = min(_FINE_SCALE, _FINEST / max(width, height))
-        if closest > 1.3 * max(scales):
-            yield self._confirm(image, self._propose(image, closest, 0.4), [])
+        if closest > 1.3 * finest:
+            self._confirm(image, self._propose(image, closest, _LEAST_TINY), found)
+        return found if _largest(found) else {}
+
+
+def _largest(found: Found) -> float:
+    """The size of the largest face that the reader is sure of, or 0."""
+    return max((face.frame.size for face in found if face.score > _SURE), default=0)
 
 
 def _agree(proposed: float, face: Face) -> bool:

@@ -11,6 +11,7 @@ from caricato.papers.carigan.task import CariGANTask
 from caricato.papers.parsing.parser_task import ParserTask
 from caricato.papers.parsing.styler_task import StylerTask
 from caricato.papers.parsing.warper_task import WarperTask
+from caricato.training.cutter.task import CutterTask
 from caricato.training.detector.task import DetectorTask
 from caricato.training.enlarger.task import EnlargerTask
 from caricato.training.painter.task import PainterTask
@@ -20,6 +21,7 @@ from caricato.training.shapes.task import ShapesTask
 TASKS: dict[str, type[Task[Any]]] = {
     "detector": DetectorTask,
     "reader": ReaderTask,
+    "cutter": CutterTask,
     "shapes": ShapesTask,
     "painter": PainterTask,
     "enlarger": EnlargerTask,

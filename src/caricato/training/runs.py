@@ -70,16 +70,17 @@ def train(
         if not _goes_on(last.run, run, in_file, typed):
             raise OptionError(f"{folder}: holds a run of another recipe; choose a new folder")
         run, recipe = last.run, _recipe(last.run)
-    prepared = load_prepared(data)
     torch.manual_seed(recipe.seed)
     task = catalogue.task_class(network, run.recipe)(recipe)
     task.notes = run.notes
+    prepared = load_prepared(data, task.takes_faceless)
     if not last:
         if start_from:
             with naming("--from"):
                 _inherit(task, run, start_from)
         elif recipe.pretrained:
             task.load_pretrained()
+            run.credits += task.credits
         task.study(prepared.items)
         run.notes = task.notes
     run.credits += [c for c in map(asdict, prepared.credits) if c not in run.credits]

@@ -106,11 +106,9 @@ def _without_ears(ids: np.ndarray, points: Points) -> np.ndarray:
     if ids.ndim != 2:
         raise DataError("its labels are not class ids")
     box, jaw = Box.around(points), points[landmarks.JAW]
-    temples = jaw[[-1, 0]] - 4 * box.matrix[:, 1]
-    face = cv2.fillPoly(
-        np.ones(ids.shape, "u1"), [np.vstack([jaw, temples]).round().astype("i4")], 0
-    )
-    beyond = cv2.distanceTransform(face, cv2.DIST_L2, 3) > _JAW_SLACK * box.size
+    face = np.vstack([jaw, jaw[[-1, 0]] - 4 * box.matrix[:, 1]]).round().astype(np.int32)
+    outside = cv2.fillPoly(np.ones(ids.shape, np.uint8), [face], 0)
+    beyond = cv2.distanceTransform(outside, cv2.DIST_L2, 3) > _JAW_SLACK * box.size
     below_brows = affine.grid(*ids.shape[::-1], affine.invert(box.matrix))[..., 1] > -1
     return np.where((ids == parts.SKIN) & beyond & below_brows, parts.BACKGROUND, ids)
 

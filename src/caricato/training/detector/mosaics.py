@@ -7,18 +7,36 @@ import numpy as np
 from numpy.random import Generator
 
 from caricato.core.arrays import Affine, Pixels
+from caricato.core.errors import DataError
 from caricato.datasets.prepared import Item, read_map
 from caricato.engine import augment, scenery
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
+from caricato.training.detector.lookalikes import Lookalikes
 
 SMALLEST, LARGEST = 15, 190
+_FACELESS_GROUNDS = 0.55
+# The shares of pasted patches that only look like a face, and that show one lying or upside down.
+_LOOKALIKES, _TURNED = 0.3, 0.06
 Placed = list[tuple[Box, bool]]
 """Each face's box, and whether it is certain enough to be learned from."""
 
 
 class Mosaics:
-    def __init__(self, items: list[Item], size: int, drawn: float) -> None:
+    def __init__(
+        self, items: list[Item], size: int, drawn: float, lookalikes: Lookalikes | None = None
+    ) -> None:
+        self.faceless = [item for item in items if item.kind == "faceless"]
+        self.lookalikes = [
+            (item, place)
+            for item in self.faceless
+            for place in (lookalikes or {}).get(item.name, [])
+        ]
+        scores = np.array([place[3] for _, place in self.lookalikes])
+        self.chances = scores**2 / (scores**2).sum()
+        items = [item for item in items if item.faces]
+        if not items:
+            raise DataError("the detector needs pictures with faces too")
         self.items, self.size, self.drawn = items, size, drawn
         self.caricatures = [item for item in items if item.kind == "caricature"] or items
         self.photos = [item for item in items if item.kind == "photo"] or items
@@ -31,7 +49,10 @@ class Mosaics:
         for size in sizes.clip(max=self.size):
             for x, y in rng.uniform(0.3 * size, self.size - 0.3 * size, (5, 2)):
                 if all(max(abs(x - a), abs(y - b)) > reach + 1.1 * size for a, b, reach in taken):
-                    faces += self._paste(canvas, x, y, size, rng)
+                    if self.lookalikes and rng.random() < _LOOKALIKES:
+                        self._paste_lookalike(canvas, x, y, size, rng)
+                    else:
+                        faces += self._paste(canvas, x, y, size, rng)
                     taken.append((x, y, 0.6 * size))
                     break
         if rng.random() < 0.2:  # As where a picture's edge is padded.
@@ -41,9 +62,11 @@ class Mosaics:
 
     def _ground(self, rng: Generator) -> tuple[Pixels, Placed]:
         pool = self.scenes if rng.random() < 0.85 else self.items
+        if self.faceless and rng.random() < _FACELESS_GROUNDS:
+            pool = self.faceless
         item = pool[rng.integers(len(pool))]
         image = item.pixels()
-        if rng.random() < 0.25:
+        if item.faces and rng.random() < 0.25:
             return scenery.clutter(image, self.size, rng), []
         least = self.size / min(image.shape[:2])
         scale = least * np.exp(rng.uniform(-0.1, 1.2))
@@ -63,6 +86,8 @@ class Mosaics:
         image, box, side = item.pixels(), item.faces[0].box, round(size * rng.uniform(1.7, 2.4))
         centre = rng.random(2) * image.shape[1::-1] if is_decoy else np.array([box.x, box.y])
         tilt = np.clip(rng.normal() * (0.5 if rng.random() < 0.3 else 0.12), -0.9, 0.9)
+        is_turned = rng.random() < _TURNED
+        tilt = rng.uniform(0.5, 1.5) * np.pi if is_turned else tilt
         scale = rng.uniform(0.4, 1.5) if is_decoy else size / box.size
         view = _view(centre, scale, tilt, side)
         patch = self._cut(image, view, side, scale, rng)
@@ -78,18 +103,39 @@ class Mosaics:
             read_map(item.outline) if item.outline and cut_out else np.full_like(image[..., 0], 255)
         )
         alpha = affine.sample(cover, affine.grid(side, side, view), fill=0)
-        place = affine.shifting(round(x - side / 2), round(y - side / 2))
-        layer = cv2.warpAffine(np.dstack([patch, alpha]), place, (self.size, self.size), flags=0)
-        weight = layer[..., 3] / np.float32(255)
-        canvas[:] = cv2.blendLinear(layer[..., :3].copy(), canvas, weight, 1 - weight)
+        place = _lay(canvas, patch, alpha, x, y)
+        if is_turned and not is_decoy and len(item.faces) == 1:
+            return []
         faces = _faces(item, affine.chain(affine.invert(place), view))
         near = [(b, sure) for b, sure in faces if max(abs(b.x - x), abs(b.y - y)) < side / 2]
-        return [(b, sure and not is_decoy and b.gap(faces[0][0]) == 0) for b, sure in near]
+        is_sought = not (is_decoy or is_turned)
+        return [(b, sure and is_sought and b.gap(faces[0][0]) == 0) for b, sure in near]
+
+    def _paste_lookalike(
+        self, canvas: Pixels, x: float, y: float, size: float, rng: Generator
+    ) -> None:
+        item, place = self.lookalikes[rng.choice(len(self.lookalikes), p=self.chances)]
+        image, side = item.pixels(), round(size * rng.uniform(1.7, 2.4))
+        # The finder turns pictures, so a lookalike is met at every angle.
+        angle = rng.uniform(0, 2 * np.pi) if rng.random() < 0.25 else 0.25 * rng.normal()
+        scale = size / place[2] * np.exp(0.2 * rng.normal())
+        view = _view(np.array(place[:2]), scale, angle, side)
+        alpha = 255 * affine.falls_on(image, affine.grid(side, side, view)).astype(np.uint8)
+        _lay(canvas, self._cut(image, view, side, scale, rng), alpha, x, y)
 
     @staticmethod
     def _cut(image: Pixels, view: Affine, side: int, scale: float, rng: Generator) -> Pixels:
         patch = affine.sample(image, affine.grid(side, side, view), scale, fill=lens.FILL)
         return augment.recolour(patch, rng, 0.8)
+
+
+def _lay(canvas: Pixels, patch: Pixels, alpha: np.ndarray, x: float, y: float) -> Affine:
+    """Lays a square patch about (x, y), and says where its pixels went."""
+    place = affine.shifting(round(x - len(patch) / 2), round(y - len(patch) / 2))
+    layer = cv2.warpAffine(np.dstack([patch, alpha]), place, canvas.shape[1::-1], flags=0)
+    weight = layer[..., 3] / np.float32(255)
+    canvas[:] = cv2.blendLinear(layer[..., :3].copy(), canvas, weight, 1 - weight)
+    return place
 
 
 def _view(centre: np.ndarray, scale: float, angle: float, side: int) -> Affine:

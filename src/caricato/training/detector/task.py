@@ -14,6 +14,7 @@ from caricato.datasets.prepared import Item
 from caricato.engine.losses import focal, weighted_mean
 from caricato.engine.recipes import Recipe, Share
 from caricato.engine.task import Graph, Minibatch, NetworkTask, Sampler, Step, fine_tuning
+from caricato.training.detector.lookalikes import find_lookalikes
 from caricato.training.detector.module import USUAL_SIZE, DetectorNet
 from caricato.training.detector.mosaics import Mosaics
 from caricato.training.detector.samples import DetectorSamples
@@ -39,16 +40,23 @@ class _Exported(nn.Module):
 
 class DetectorTask(NetworkTask[DetectorRecipe]):
     presets: ClassVar = {"default": DetectorRecipe(images=50_000, batch=8, rate=1.5e-3, size=256)}
+    takes_faceless = True
 
     def __init__(self, recipe: DetectorRecipe) -> None:
         super().__init__(recipe)
         self.modules["network"] = self.network = DetectorNet()
 
+    def study(self, items: list[Item]) -> None:
+        """A run that starts from a trained detector learns most from that one's mistakes."""
+        faceless = [item for item in items if item.kind == "faceless"]
+        self.notes["lookalikes"] = find_lookalikes(_Exported(self.network).eval(), faceless)
+
     def optimisers(self) -> dict[str, torch.optim.Optimizer]:
         return {"detector": fine_tuning(self.network, self.recipe.rate)}
 
     def sampler(self, items: list[Item]) -> Sampler:
-        return DetectorSamples(Mosaics(items, self.recipe.size, self.recipe.drawn))
+        lookalikes = self.notes.get("lookalikes")
+        return DetectorSamples(Mosaics(items, self.recipe.size, self.recipe.drawn, lookalikes))
 
     def learn(self, batch: Minibatch, step: Step) -> dict[str, Tensor]:
         cells = self.network(batch["picture"])

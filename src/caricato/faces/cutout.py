@@ -1,0 +1,152 @@
+"""Cutting one person out of a photo."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from caricato.core import landmarks
+from caricato.core.arrays import Pixels, Points
+from caricato.faces import matting
+from caricato.faces.face import Face
+from caricato.faces.looks import Look, blended, look_at
+from caricato.geometry import affine
+from caricato.geometry.view import View
+from caricato.weights.model import Model
+
+Name = Literal["person", "head", "hair", "skin", "anyone"]
+
+# A face's size, in cells of the grid that edges are worked out on, and in pixels at most.
+_CELLS, _FINEST = 48, 600
+_MARGIN = 0.4  # Round a map's bounds, in face sizes.
+_ROW = 512
+
+
+def cut_out(
+    model: Model, photo: Pixels, face: Face, others: Sequence[Face], body: bool = True
+) -> Cutout:
+    """The person of one face in an RGB photo, told apart from the people of `others`.
+
+    Without `body`, the maps end a little beyond the head.
+    """
+    boxes = [other.frame for other in others if other is not face]
+    return Cutout(photo, face, look_at(model, photo, face.frame, boxes, body))
+
+
+class Cutout:
+    """Soft maps of one person, which can be read at any resolution.
+
+    `person` has clothes and carried things. `head` has hair, ears, hat and glasses, but no neck or
+    hands. `skin` is the person's bare skin, with the whole face. `anyone` is any person at all.
+    """
+
+    def __init__(self, photo: Pixels, face: Face, looks: list[Look]) -> None:
+        self._photo, self._face, self._looks = photo, face, looks
+
+    def at(self, name: Name, where: np.ndarray) -> np.ndarray:
+        """float32 from 0 to 1, at a float32 grid (height × width × 2) of the photo's positions.
+
+        It is 0 beyond what was looked at. Hair lies within the head, head and skin within the
+        person, and the person within anyone.
+        """
+        if name == "person":
+            return self._person.at(where)
+        if name == "head":
+            return np.minimum(self._head.at(where), self._person.at(where))
+        chance = _chance(blended(self._looks, name, where))
+        if name == "anyone":
+            return np.maximum(chance * _on(self._photo, where), self._person.at(where))
+        return np.minimum(chance, self.at("head" if name == "hair" else "person", where))
+
+    def outline(self, name: Name) -> Points:
+        """Points round the map's largest piece, in the photo's pixels. An empty map has none."""
+        view = self._looks[0].view if name == "anyone" else self._person.view
+        mask = (self.at(name, view.grid()) > 0.5).view(np.uint8)
+        lines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        if not lines:
+            return np.zeros((0, 2))
+        return affine.apply(view.matrix, max(lines, key=cv2.contourArea)[:, 0])
+
+    @cached_property
+    def _person(self) -> _Matte:
+        return self._matte("person")
+
+    @cached_property
+    def _head(self) -> _Matte:
+        return self._matte("head")
+
+    def _matte(self, name: Name) -> _Matte:
+        photo, looks, box = self._photo, self._looks, self._face.frame
+        found = np.vstack([box.corners(), *(look.points_on(name, photo) for look in looks)])
+        whole = View.whole(photo)
+        ground, _ = whole.window(View.around(found, margin=_MARGIN * box.size).corners())
+        view = ground.scaled(min(1, _CELLS / box.size))
+        where, size = view.grid(), box.size * view.scale
+        logits = blended(looks, "person", where)
+        if name == "head":
+            # Where the head is all that is near, it takes the person's edge.
+            logits = np.minimum(logits, blended(looks, "head", where) + (1 - logits / 2).clip(0, 1))
+        features = view.locate(self._face.dense[landmarks.LEFT_BROW[0] : landmarks.LIPS[-1]])
+        face = np.zeros(logits.shape, np.uint8)
+        cv2.fillConvexPoly(face, cv2.convexHull(features.round().astype(np.int32)), 1)
+        logits = matting.tidied(logits, face > 0, size, loose=name == "person")
+        pixels = _pixels(photo, ground, min(1, _FINEST / box.size))
+        # The colours' spread is wanted, so they are picked from a finer copy, not averaged.
+        finer = affine.rescale(pixels, min(1, 2 * view.width / pixels.shape[1]))[0]
+        colours = cv2.resize(finer, logits.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+        hair = _chance(blended(looks, "hair", where))
+        return _Matte(view, matting.coefficients(logits, hair, colours, size), pixels)
+
+
+class _Matte:
+    def __init__(self, view: View, coefficients: np.ndarray, pixels: Pixels) -> None:
+        self.view, self._coefficients, self._pixels = view, coefficients, pixels
+        flat = ~coefficients[..., :3].any(2)
+        inside, outside = flat & (coefficients[..., 3] >= 1), flat & (coefficients[..., 3] <= 0)
+        kernel = np.ones((3, 3), np.uint8)
+        inside, outside = (cv2.erode(mask.view(np.uint8), kernel) for mask in (inside, outside))
+        self._zones = 1 + inside - outside
+        """0 outside, 1 near the edge and 2 inside."""
+
+    def at(self, where: np.ndarray) -> np.ndarray:
+        cells = cv2.transform(where, affine.invert(self.view.matrix))
+        zones = affine.sample(self._zones, cells, interpolation=cv2.INTER_NEAREST, fill=0)
+        alpha = (zones == 2).astype(np.float32)
+        if len(near := np.flatnonzero(zones == 1)):
+            # Only positions near the edge need the photo, and they are a few in a hundred.
+            rows = np.resize(cells.reshape(-1, 2).take(near, 0), (-(-len(near) // _ROW), _ROW, 2))
+            shrink = self.view.width / self._pixels.shape[1] / _step(cells, near)
+            pixels = affine.rescale(self._pixels, shrink)[0] if shrink < 0.7 else self._pixels
+            outward = affine.scaling(
+                pixels.shape[1] / self.view.width, pixels.shape[0] / self.view.height
+            )
+            colours = affine.sample(pixels, cv2.transform(rows, outward))
+            fine = matting.opacity(affine.sample(self._coefficients, rows), colours)
+            alpha.put(near, fine.ravel()[: len(near)])
+        return alpha
+
+
+def _pixels(photo: Pixels, ground: View, scale: float) -> Pixels:
+    left, top = ground.matrix[:, 2].round().astype(int)
+    return affine.rescale(photo[top : top + ground.height, left : left + ground.width], scale)[0]
+
+
+def _step(grid: np.ndarray, some: np.ndarray) -> float:
+    """How far apart a grid's neighbours lie, judged at some of its flat indices."""
+    if min(grid.shape[:2]) < 2:  # A list of points has no neighbours.
+        return 1e-6
+    flat, some = grid.reshape(-1, 2), some[:: 1 + len(some) // 64]
+    return max(float(np.median(np.linalg.norm(flat[some] - flat[some - 1], axis=1))), 1e-6)
+
+
+def _chance(logits: np.ndarray) -> np.ndarray:
+    """A sigmoid whose tails reach 0 and 1."""
+    return (0.5 + 0.52 * np.tanh(logits / 2)).clip(0, 1)
+
+
+def _on(photo: Pixels, where: np.ndarray) -> np.ndarray:
+    return cv2.inRange(where, (-0.5, -0.5), (photo.shape[1] - 0.5, photo.shape[0] - 0.5)) > 0

@@ -1,0 +1,54 @@
+"""Taking the old background's colour out of a cut-out's soft edges."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from caricato.core.arrays import Pixels
+
+_COARSE = 256  # The longer side, in cells, of the grid that the two sides' colours are found on.
+_WINDOWS = (3, 9, 33)
+_ROW = 512
+
+
+def without_fringe(rgb: Pixels, alpha: np.ndarray) -> Pixels:
+    """The foreground's own colours, where `alpha` (float, 0 to 1) says that they are mixed.
+
+    Each such pixel gets the nearby foreground's colour, corrected by its share of what a mix of
+    that and the nearby background leaves unexplained (Forte and Pitié, ICIP 2021).
+    """
+    result = rgb.copy()
+    rows, columns = np.nonzero((alpha > 0) & (alpha < 1))
+    if not len(rows):
+        return result
+    step = max(1, max(alpha.shape) // _COARSE)
+    # Pixels are picked, not averaged, so that each cell's colour is as pure as its alpha says.
+    colours = rgb[step // 2 :: step, step // 2 :: step].astype(np.float32)
+    cover = alpha[step // 2 :: step, step // 2 :: step].astype(np.float32)
+    if not cover.size:
+        return result
+    cells = ((np.column_stack([columns, rows]) - step // 2) / step).astype(np.float32)
+    cells = np.resize(cells, (-(-len(rows) // _ROW), _ROW, 2))
+    front, back = (
+        cv2.remap(
+            _nearby(colours, weights),
+            cells,
+            None,
+            cv2.INTER_LINEAR,
+            borderMode=cv2.BORDER_REPLICATE,
+        ).reshape(-1, 3)[: len(rows)]
+        for weights in (cover**8, (1 - cover) ** 8)
+    )
+    share = alpha[rows, columns, None]
+    front += share * (rgb[rows, columns] - share * front - (1 - share) * back)
+    result[rows, columns] = (front + 0.5).clip(0, 255)
+    return result
+
+
+def _nearby(colours: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The weighted mean of the nearest colours that have any weight."""
+    weighted = np.dstack([colours, np.ones_like(weights)]) * (weights[..., None] + 1e-7)
+    sums = sum(cv2.blur(weighted, (side, side)) / side**2 for side in _WINDOWS)
+    assert isinstance(sums, np.ndarray)
+    return sums[..., :3] / np.maximum(sums[..., 3:], 1e-12)

@@ -1,0 +1,115 @@
+"""The cutter's looks at one person: closely at the head, and widely at the body."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from caricato.core.arrays import Affine, Pixels, Points
+from caricato.faces.guide import MAPS, guide
+from caricato.geometry import affine, lens
+from caricato.geometry.box import Box
+from caricato.geometry.view import View
+from caricato.weights.model import Model
+
+Reach = np.ndarray
+"""Left and top, then right and bottom, in face sizes from the face's centre."""
+
+_HEAD = np.array([(-1.9, -2.1), (1.9, 2.4)])
+_BIG_HAIR = np.array([(-3.0, -3.0), (3.0, 4.5)])
+_BODY = np.array([(-6.0, -3.0), (6.0, 14.0)])
+_AREA, _STRIDE = 66_000, 32
+_FACE_SIZES = (14, 100)  # In pixels of a view, as in training.
+_FEATHER, _MARGIN = 0.45, 0.9  # In face sizes.
+_NOD = 0.45  # The tilt, in radians, that a head may have on an upright body.
+_WORTH_A_LOOK = 1.3  # The least gain in magnification.
+NOTHING = -12.0
+"""The logit of what was not looked at."""
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    view: View
+    logits: np.ndarray
+    """float32, MAPS × the view's height × its width."""
+    frame: Affine
+    """From face sizes, level with the view, to the photo."""
+    reach: Reach
+    """What the view would hold if the photo had no border."""
+
+    def at(self, name: str, where: np.ndarray) -> np.ndarray:
+        cells = cv2.transform(where, affine.invert(self.view.matrix))
+        layer = self.logits[MAPS.index(name)]
+        return cv2.remap(layer, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def depth(self, where: np.ndarray) -> np.ndarray:
+        """How far inside the reach each position is, in face sizes."""
+        x, y = cv2.split(cv2.transform(where, affine.invert(self.frame)))
+        (left, top), (right, bottom) = self.reach.tolist()
+        return np.minimum(np.minimum(x - left, right - x), np.minimum(y - top, bottom - y))
+
+    def points_on(self, name: str, photo: Pixels, least: float = 0) -> Points:
+        """Positions in the photo where a map's logit is above `least`."""
+        rows, columns = np.nonzero(self.logits[MAPS.index(name)] > least)
+        points = affine.apply(self.view.matrix, np.column_stack([columns, rows]))
+        return points[((points >= 0) & (points < photo.shape[1::-1])).all(1)]
+
+
+def look_at(model: Model, photo: Pixels, box: Box, others: Sequence[Box], body: bool) -> list[Look]:
+    """The looks that one person needs, widest first."""
+
+    def look(view: View, frame: Affine, reach: Reach) -> Look:
+        inward = affine.invert(view.matrix)
+        told = guide(view.width, view.height, box.moved(inward), [o.moved(inward) for o in others])
+        pixels = view.cut(photo, lens.FILL)
+        [logits] = model.run("cutter", views=pixels[None], guides=told[None])[0]
+        return Look(view.scaled(0.5), np.ascontiguousarray(logits.transpose(2, 0, 1)), frame, reach)
+
+    level = _frame(box, box.angle)
+    close = look(_view(photo, level, _HEAD), level, _HEAD)
+    if not body:
+        head = close.points_on("head", photo).astype(np.float32)
+        if len(head) and close.depth(head[None]).min() < _FEATHER / 2:
+            return [look(_view(photo, level, _BIG_HAIR), level, _BIG_HAIR), close]
+        return [close]
+    if close.depth(View.whole(photo).corners().astype(np.float32)[None]).min() > 0:
+        return [close]
+    lying = box.quarters * np.pi / 2
+    upright = _frame(box, box.angle - np.clip(box.angle - lying, -_NOD, _NOD))
+    wide = look(_view(photo, upright, _BODY), upright, _BODY)
+    # Someone who takes up little of the wide look gets another that fits them.
+    found = np.vstack([wide.points_on("person", photo, -1), box.corners()])
+    found = affine.apply(affine.invert(upright), found)
+    reach = np.array([found.min(0) - _MARGIN, found.max(0) + _MARGIN]).clip(*_BODY)
+    fitted = _view(photo, upright, reach)
+    if fitted.scaled(0.5).scale > _WORTH_A_LOOK * wide.view.scale:
+        return [wide, look(fitted, upright, reach), close]
+    return [wide, close]
+
+
+def blended(looks: Sequence[Look], name: str, where: np.ndarray) -> np.ndarray:
+    """A map's logits at a float32 grid of positions, by the closest look that holds each."""
+    logits = np.where(looks[0].depth(where) >= 0, looks[0].at(name, where), np.float32(NOTHING))
+    for look in looks[1:]:
+        logits += (look.depth(where) / _FEATHER).clip(0, 1) * (look.at(name, where) - logits)
+    return logits
+
+
+def _frame(box: Box, angle: float) -> Affine:
+    return affine.chain(affine.turning(angle) * box.size, affine.shifting(box.x, box.y))
+
+
+def _view(photo: Pixels, frame: Affine, reach: Reach) -> View:
+    """A view of about the usual area over as much of `reach` as the photo has."""
+    corners = affine.apply(affine.invert(frame), View.whole(photo).corners())
+    low, high = np.array([corners.min(0), corners.max(0)]).clip(*reach)
+    extent = np.maximum(high - low, 1)
+    size = np.clip(np.sqrt(_AREA / extent.prod()), *_FACE_SIZES)
+    sides = np.maximum(np.round(extent * size / _STRIDE), 2) * _STRIDE
+    # The slight stretch that makes the sides whole is within what training has.
+    steps = extent / sides
+    inward = np.column_stack([np.diag(steps), low + steps / 2])
+    return View(affine.chain(inward, frame), int(sides[0]), int(sides[1]))

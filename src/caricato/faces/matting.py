@@ -1,0 +1,129 @@
+"""From the cutter's coarse logits to a matte that follows the photo's own edges.
+
+Near an edge, opacity is taken to be linear in a pixel's colour, with coefficients that change
+slowly from place to place. They are found on a coarse grid, and hold at any resolution.
+"""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from caricato.core.arrays import Pixels
+
+# Lengths are in face sizes, and areas in their squares.
+_FIRM_BAND, _HAIR_BAND = 0.045, 0.15  # How far colour may move an edge.
+_NEARBY = 0.09  # How far from an edge the colours of its two sides are gathered.
+_LEAST_PIECE, _LEAST_HOLE = 0.6, 0.015
+_SURE = 3.0  # As a logit.
+_NOISE = 5.0  # Differences of colour that mean nothing, in levels of 255.
+# Gaps between the two sides' colours, in their deviations, where trust in colour is none and full.
+_TELLING = (1.2, 4.5)
+_STEEPNESS = 2.2  # Of an edge that colour says nothing about, across its band.
+_FIRM_GAIN = 1.7  # Anything but hair has a harder edge than its blurred colours suggest.
+_PAIRS = np.array([(0, 1, 2), (1, 3, 4), (2, 4, 5)])
+
+
+def tidied(logits: np.ndarray, face: np.ndarray, size: float, loose: bool) -> np.ndarray:
+    """Logits without doubtful holes, and with only the piece that holds most of the mask `face`.
+
+    `size` is the face's, in cells. With `loose`, large and certain pieces stay too, such as legs
+    below a table.
+    """
+
+    def pieces(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        count, ids = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
+        areas = np.bincount(ids.ravel(), minlength=count)
+        means = np.bincount(ids.ravel(), logits.ravel(), count) / np.maximum(areas, 1)
+        return ids, areas / size**2, means
+
+    logits = np.where(face, np.maximum(logits, 2 * _SURE) if loose else logits, logits)
+    ids, areas, means = pieces(logits > 0)
+    kept = (areas > _LEAST_PIECE) & (means > 0.7 * _SURE) & loose
+    kept[np.bincount(ids[face & (ids > 0)], minlength=1).argmax()], kept[0] = True, False
+    scraps = (ids > 0) & ~kept[ids]
+    ids, areas, means = pieces(~kept[ids])
+    filled = (areas < _LEAST_HOLE) | (means > -0.4 * _SURE)
+    filled[np.concatenate([ids[0], ids[-1], ids[:, 0], ids[:, -1], [0]])] = False
+    logits[_spread(scraps) & (ids > 0)] = -2 * _SURE
+    logits[_spread(filled[ids]) & (filled[ids] | (ids == 0))] = 2 * _SURE
+    return logits
+
+
+def coefficients(logits: np.ndarray, hair: np.ndarray, colours: Pixels, size: float) -> np.ndarray:
+    """For each cell, float32 (r, g, b, offset): opacity is `opacity` of these and a pixel.
+
+    `hair` is the chance of hair, `colours` the photo, and `size` the face's, all in cells.
+    """
+    hairy = (2.5 * cv2.GaussianBlur(_spread(hair, 0.1 * size), (0, 0), 0.04 * size)).clip(0, 1)
+    band = np.maximum(size * (_FIRM_BAND + hairy * (_HAIR_BAND - _FIRM_BAND)), 1.5)
+    # From -1 outside the band to 1 inside it. Where the network wavers, the band is wider.
+    place = _signed_distance(logits) / band
+    place = np.copysign(np.minimum(np.abs(place), 0.25 + np.abs(logits) / _SURE), place).clip(-1, 1)
+    result = np.zeros((*logits.shape, 4), np.float32)
+    result[..., 3] = 0.5 + _STEEPNESS * place
+    cells = np.nonzero(np.abs(place) < 1)
+    if not len(cells[0]):
+        return result
+    at = place[cells]
+    inner, inner_spread = _side(colours, place.clip(0) ** 3, cells, size)
+    outer, outer_spread = _side(colours, (-place).clip(0) ** 3, cells, size)
+    # Fisher's discriminant, scaled to run from 0 on the outer colour to 1 on the inner one.
+    spread = inner_spread + outer_spread + _NOISE**2 * np.eye(3, dtype=np.float32)
+    slope = np.linalg.solve(spread, (inner - outer)[..., None])[..., 0]
+    gap = np.sqrt((slope * (inner - outer)).sum(1).clip(1e-6))
+    slope /= gap[:, None] ** 2
+    # Each side's own variation should not show as opacity.
+    low, high = (
+        (1.3 * np.sqrt(np.einsum("ni,nij,nj->n", slope, side, slope).clip(0)) + 0.04).clip(max=0.3)
+        for side in (outer_spread, inner_spread)
+    )
+    gain = (_FIRM_GAIN + hairy[cells] * (1 - _FIRM_GAIN)) / (1 - low - high)
+    middle = (slope * outer).sum(1) + (1 + low - high) / 2
+    trust = np.interp(gap, _TELLING, (0, 1)) * (1 - at**6)
+    result[cells] = np.column_stack(
+        [
+            (trust * gain)[:, None] * slope,
+            0.5 - trust * gain * middle + (1 - trust) * _STEEPNESS * at + 0.12 * trust * at,
+        ]
+    )
+    return result
+
+
+def opacity(coefficients: np.ndarray, colours: Pixels) -> np.ndarray:
+    linear = np.einsum("...i,...i->...", coefficients[..., :3], colours.astype(np.float32))
+    return (linear + coefficients[..., 3]).clip(0, 1)
+
+
+def _side(
+    colours: Pixels, weights: np.ndarray, cells: tuple[np.ndarray, ...], size: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weighted mean and covariance of the colours near some cells."""
+    red, green, blue = cv2.split(colours.astype(np.float32) - 128)
+    firsts = [weights * channel for channel in (red, green, blue)]
+    seconds = [firsts[0] * red, firsts[0] * green, firsts[0] * blue]
+    seconds += [firsts[1] * green, firsts[1] * blue, firsts[2] * blue]
+    window = (2 * round(1.2 * _NEARBY * size) + 3,) * 2
+    total, *sums = (
+        cv2.blur(cv2.blur(x, window), window)[cells] for x in (weights, *firsts, *seconds)
+    )
+    moments = np.column_stack(sums) / np.maximum(total, 1e-6)[:, None]
+    mean = moments[:, :3]
+    return mean + 128, moments[:, 3:][:, _PAIRS] - mean[:, :, None] * mean[:, None]
+
+
+def _signed_distance(logits: np.ndarray) -> np.ndarray:
+    """Cells from where the logits are 0, positive inside, and exact to part of a cell near it."""
+    inside = (logits > 0).view(np.uint8)
+    inward, outward = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (inside, 1 - inside))
+    distance = (inward - outward).clip(-1e4, 1e4) + (0.5 - inside).astype(np.float32)
+    slope = cv2.magnitude(*(cv2.Sobel(logits, -1, x, 1 - x, scale=1 / 8) for x in (0, 1)))
+    exact = (logits / (slope + 1e-3)).clip(-1, 1)
+    return cv2.GaussianBlur(np.where(np.abs(distance) < 1, exact, distance), (0, 0), 0.8)
+
+
+def _spread(values: np.ndarray, reach: float = 2) -> np.ndarray:
+    kernel = np.ones((2 * round(reach) + 1,) * 2, np.uint8)
+    if values.dtype == bool:
+        return cv2.dilate(values.view(np.uint8), kernel) > 0
+    return cv2.dilate(values, kernel)
