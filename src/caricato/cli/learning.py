@@ -101,8 +101,7 @@ def prepare(arguments: argparse.Namespace) -> None:
         label = labelling.reader(finder)
         if arguments.teachers:
             label = stack.enter_context(labelling.teachers(arguments.teachers))
-        if arguments.people:
-            label = stack.enter_context(people(arguments.people, finder, label))
+        label = stack.enter_context(people(arguments.people, finder, label))
         report = run(
             arguments.sources,
             arguments.output,

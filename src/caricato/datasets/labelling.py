@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from caricato.faces.finder import Finder
 
 Labeller = Callable[[Item], Item]
+Ask = Callable[[dict[str, Any]], Any]
 _SURE, _SURE_PART = 0.5, 0.7
 
 
@@ -38,7 +39,7 @@ def save_map(values: np.ndarray, path: Path) -> Path:
 
 
 @contextmanager
-def teacher(python: Path, script: str, needs: str) -> Iterator[Callable[[dict[str, Any]], Any]]:
+def teacher(python: Path, script: str, needs: str) -> Iterator[Ask]:
     """A way to ask one of this folder's scripts, which runs under another Python."""
     command = [str(python), "-P", str(Path(__file__).with_name(script))]
     stopped = DataError(f"{python}: cannot run the teachers; it needs {needs}")

@@ -117,12 +117,12 @@ def _check_split(source: Path, split: Split, is_split: bool) -> None:
 
 
 def _copy(item: Item, path: Path) -> Item:
-    copy = replace(item, image=shutil.copyfile(item.image, path), parts=None)
+    copy = replace(item, image=shutil.copyfile(item.image, path), parts=None, figures=None)
     if item.parts and item.given_parts:
         copy = replace(copy, parts=shutil.copyfile(item.parts, beside(copy, "parts")))
     if item.outline:
         copy = replace(copy, outline=shutil.copyfile(item.outline, beside(copy, "outline")))
-    if item.figures:
+    if item.figures and item.given_figures:
         copy = replace(copy, figures=shutil.copyfile(item.figures, beside(copy, "figures")))
     return copy
 
@@ -151,6 +151,7 @@ def _convert(entry: Entry, path: Path) -> Item:
             raise DataError(f"its labels are not class ids from 0 to {len(parts.PARTS) - 1}")
         item = replace(item, parts=fitted(ids, "parts"), given_parts=True)
     if entry.regions:
-        item = replace(item, figures=fitted(one_person(entry.regions()), "figures"))
+        found = fitted(one_person(entry.regions()), "figures")
+        item = replace(item, figures=found, given_figures=True)
     Image.fromarray(image).save(path, quality=96, subsampling=0)
     return item

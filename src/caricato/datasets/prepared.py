@@ -59,6 +59,7 @@ class Item:
     """The picture's aspect was changed, so its shapes are not the person's."""
     figures: Path | None = None
     """Two channels, the owner and the region of each pixel; see `datasets.figures`."""
+    given_figures: bool = False
 
     def pixels(self) -> Pixels:
         return read_map(self.image)

@@ -67,19 +67,21 @@ class Finder:
     ) -> None:
         """Adds the proposals that the reader gives more than `least`, and agrees with."""
 
+        def rivals(box: Box) -> list[Face]:
+            return [face for face in found if _same_head(box, face.frame)]
+
         def is_open(box: Box, score: float) -> bool:
             # A face that is upside down may pass for an upright one, but less well.
-            rivals = [face for face in found if box.same_place(face.frame)]
             return all(
-                np.cos(box.angle - rival.frame.angle) < 0.5 and score > found[rival] * rival.score
-                for rival in rivals
+                _are_turned(box, rival.frame) and score > found[rival] * rival.score
+                for rival in rivals(box)
             )
 
         for score, box in proposals:
             if is_open(box, score):
                 face = self.reader.settle(image, box)
                 if face.score > least and _agree(score, face) and is_open(face.frame, score):
-                    for rival in [other for other in found if face.frame.same_place(other.frame)]:
+                    for rival in rivals(face.frame):
                         del found[rival]
                     found[face] = score
 
@@ -106,6 +108,15 @@ class Finder:
         if closest > 1.3 * finest:
             self._confirm(image, self._propose(image, closest, _LEAST_TINY), found)
         return found if _largest(found) else {}
+
+
+def _are_turned(one: Box, other: Box) -> bool:
+    return bool(np.cos(one.angle - other.angle) < 0.5)
+
+
+def _same_head(one: Box, other: Box) -> bool:
+    """Read the wrong way up, a face keeps its eyes and has its mouth on the forehead."""
+    return one.same_place(other) or (_are_turned(one, other) and one.gap(other) < 0.9)
 
 
 def _largest(found: Found) -> float:

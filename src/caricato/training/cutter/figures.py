@@ -86,7 +86,7 @@ def figures_of(item: Item) -> list[Figure]:
     group: Group = "portraits" if item.given_parts or item.person else "snapshots"
     if item.kind == "caricature":
         group = "drawn"
-    elif found[..., 1].max() < Region.BODY:
+    elif item.given_figures:
         group = "labelled"
     first = Figure(item, item.figures, 0, group, 0)
     return [
