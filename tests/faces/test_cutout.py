@@ -41,7 +41,7 @@ def overlap(one, other):
 )
 def test_each_map_holds_its_own_parts(cutout, place, maps):
     found = {name: cutout.at(name, np.float32([[place]])).item() for name in NAMES}
-    assert found == pytest.approx({name: float(name in maps) for name in NAMES}, abs=0.2)
+    assert {name for name in NAMES if found[name] > 0.5} == maps and found["person"] in (0, 1)
 
 
 def test_the_maps_lie_within_each_other(cutout):

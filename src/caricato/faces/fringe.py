@@ -38,7 +38,7 @@ def without_fringe(rgb: Pixels, alpha: np.ndarray) -> Pixels:
             cv2.INTER_LINEAR,
             borderMode=cv2.BORDER_REPLICATE,
         ).reshape(-1, 3)[: len(rows)]
-        for weights in (cover**8, (1 - cover) ** 8)
+        for weights in ((10 * cover - 9).clip(0) + 1e-3 * cover**4, (1 - 10 * cover).clip(0))
     )
     share = alpha[rows, columns, None]
     front += share * (rgb[rows, columns] - share * front - (1 - share) * back)
@@ -48,7 +48,7 @@ def without_fringe(rgb: Pixels, alpha: np.ndarray) -> Pixels:
 
 def _nearby(colours: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The weighted mean of the nearest colours that have any weight."""
-    weighted = np.dstack([colours, np.ones_like(weights)]) * (weights[..., None] + 1e-7)
-    sums = sum(cv2.blur(weighted, (side, side)) / side**2 for side in _WINDOWS)
+    weighted = np.dstack([colours, np.ones_like(weights)]) * (weights[..., None] + 1e-9)
+    sums = sum(cv2.blur(weighted, (side, side)) / side for side in _WINDOWS)
     assert isinstance(sums, np.ndarray)
-    return sums[..., :3] / np.maximum(sums[..., 3:], 1e-12)
+    return sums[..., :3] / np.maximum(sums[..., 3:], 1e-14)
