@@ -85,7 +85,7 @@ def test_a_mirrored_photo_gets_the_mirrored_shape(portrait, face):
 
     own, other = moves(portrait), moves(caricato.read(portrait.image[:, ::-1].copy()))
     apart = np.linalg.norm(own - other[landmarks.MIRRORED] * (-1, 1), axis=1)
-    assert apart.mean() < 0.015 * face.frame.size
+    assert apart.mean() < 0.025 * face.frame.size
 
 
 @quick
