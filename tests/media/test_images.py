@@ -82,8 +82,11 @@ def test_a_colour_profile_left_on_a_grey_picture_is_ignored(small, saved, error)
 def test_a_pil_image_is_not_changed(small):
     given = small.convert("RGBA")
     given.putalpha(100)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    given.info["exif"] = exif.tobytes()
     before = given.tobytes()
-    read_image(given)
+    assert read_image(given).shape[:2] == given.size
     assert given.tobytes() == before and given.mode == "RGBA"
 
 

@@ -10,29 +10,19 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 import numpy as np
-from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from caricato.core.arrays import Pixels
 from caricato.core.errors import CaricatoError, ImageError, LimitError, naming
 from caricato.core.limits import MAX_PIXELS, MAX_SIDE
 from caricato.media.colour import SRGB, ColourSpace
 from caricato.media.opening import FORMATS, loaded, open_picture
-from caricato.media.transparency import alpha_of, scale_colour_key, with_alpha
+from caricato.media.transparency import alpha_of, with_alpha
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | np.ndarray
 """A path, a file's bytes, a binary file, a PIL image, or a grey, RGB or RGBA array of uint8."""
 
 _TOO_LARGE = f"the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE} px a side"
-# What makes a picture upright, for each EXIF orientation.
-_TURNS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
 
 
 def name_of(source: Source) -> str:
@@ -55,13 +45,10 @@ def read_image(source: Source) -> Pixels:
             return _from_array(source)
         if isinstance(source, Image.Image):
             check_size(*source.size)
-            scale_colour_key(source)
-            source.load()
-            return _decode(source)
+            return _decode(source.copy())
         with _file_of(source) as file:
             image = open_picture(file)
             check_size(*image.size)
-            scale_colour_key(image)
             return _decode(loaded(image, file))
 
 
@@ -101,7 +88,7 @@ def _explaining(source: Source) -> Iterator[None]:
             raise
         except UnidentifiedImageError as error:
             raise ImageError(
-                f"not a picture, or one cut off; the formats are {', '.join(FORMATS)}"
+                f"not a picture, or one cut off or damaged; the formats are {', '.join(FORMATS)}"
             ) from error
         except Image.DecompressionBombError as error:
             raise LimitError(f"too large; {_TOO_LARGE}") from error
@@ -145,8 +132,10 @@ def _from_array(array: np.ndarray) -> Pixels:
 
 def _decode(image: Image.Image) -> Pixels:
     profile, space = image.info.get("icc_profile"), _colour_space(image)
-    with suppress(Exception):  # EXIF that cannot be read says nothing.
-        image = image.transpose(_TURNS[int(image.getexif()[ExifTags.Base.Orientation])])
+    if image.format == "PNG" and "nclx_profile" in image.info:
+        profile = None  # In a PNG, code points come before a profile.
+    with suppress(Exception):  # In place, a turn outlasts a failure to write damaged EXIF back.
+        ImageOps.exif_transpose(image, in_place=True)
     alpha = alpha_of(image)
     image = _eight_bits(image)
     if profile and not space.hdr:

@@ -1,22 +1,23 @@
-"""Opening a picture's file so that only damage to its pixels can stop it from being read."""
+"""Pillow's readers, made to go on past metadata that they cannot read.
+
+Pillow's option for this, `LOAD_TRUNCATED_IMAGES`, takes half a picture too, in the whole process.
+OpenCV's `imdecode` cannot tell a picture's size before it has decoded it.
+"""
 
 from __future__ import annotations
 
 import io
-import struct
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any
 
 import pillow_heif
-from PIL import Image, PngImagePlugin
+from PIL import Image, JpegImagePlugin, PngImagePlugin
 
 from caricato.core.limits import MAX_PIXELS
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF")
-_PNG_START, _JPEG_START, _JPEG_END = b"\x89PNG\r\n\x1a\n", b"\xff\xd8", b"\xff\xd9"
-_AVIF_STARTS = (b"ftypavif", b"ftypavis")
 _PNG_PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"acTL", b"fcTL", b"fdAT", b"IEND")
-_MOST_SEGMENTS = 300  # A colour profile takes up to 255.
+_JPEG_END = b"\xff\xd9"
 # Two unlike stand-ins for a JPEG's missing data. The second goes through every restart marker.
 _FILLERS = (bytes(64), b"".join(b"Z" * 64 + bytes([0xFF, 0xD0 + n]) for n in range(8)) + b"Z" * 64)
 
@@ -27,20 +28,14 @@ Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, 
 
 def open_picture(file: IO[bytes]) -> Image.Image:
     """Decodes no pixels. Code points for colour are in `info["nclx_profile"]`, as for HEIF."""
-    if _content(file, len(_PNG_START)) == _PNG_START:
-        return _open_png(_content(file))
-    try:
-        image = Image.open(file, formats=FORMATS)
-    except (OSError, ValueError, RuntimeError):
-        if _content(file, len(_JPEG_START)) == _JPEG_START:
-            return _open_jpeg(_content(file))
-        if _content(file, 12)[4:] not in _AVIF_STARTS:
-            raise
-        # An item of an unknown type is passed over. An AVIF's orientation is not in its EXIF.
-        image = Image.open(io.BytesIO(_content(file).replace(b"Exif", b"skip", 1)))
+    for reader in (_Jpeg, _Png):
+        file.seek(0)
+        with suppress(SyntaxError):  # How a reader declines a file.
+            return reader(file)
+    image = Image.open(file, formats=FORMATS)
     if image.format == "AVIF":
         with suppress(Exception):  # Pillow does not tell an AVIF's code points.
-            image.info["nclx_profile"] = pillow_heif.open_heif(_content(file)).info["nclx_profile"]
+            image.info["nclx_profile"] = pillow_heif.open_heif(file).info["nclx_profile"]
     return image
 
 
@@ -49,59 +44,46 @@ def loaded(image: Image.Image, file: IO[bytes]) -> Image.Image:
     try:
         image.load()
     except OSError:
-        if image.format not in ("JPEG", "MPO"):
+        if image.format != "JPEG":
             raise
-        # Pillow's own option for this would take half a picture too, and in the whole process.
-        # What follows the data changes the pixels if, and only if, some of it was missing.
-        image, other = (
-            open_picture(io.BytesIO(_content(file) + filler + _JPEG_END)) for filler in _FILLERS
-        )
+        # Pillow and OpenCV take both such a file and one that is cut off, or neither. What
+        # follows the data changes the pixels if, and only if, some of it was missing.
+        file.seek(0)
+        content = file.read()
+        image, other = (_Jpeg(io.BytesIO(content + filler + _JPEG_END)) for filler in _FILLERS)
         if image.tobytes() != other.tobytes():
             raise
     return image
 
 
-def _content(file: IO[bytes], size: int = -1) -> bytes:
-    file.seek(0)
-    return file.read(size)
+class _Jpeg(JpegImagePlugin.JpegImageFile):
+    def _read_dpi_from_exif(self) -> None:
+        """Pillow's only use of EXIF as it opens a file, and it fails where that is damaged."""
 
 
-def _open_jpeg(content: bytes) -> Image.Image:
-    """Leaves out the metadata segments that Pillow's reader would refuse the whole file for."""
-    segments, at = [], len(_JPEG_START)
-    while b"\xff\xe0" <= content[at : at + 2] <= b"\xff\xfe":
-        segments.append(content[at : at + 2 + int.from_bytes(content[at + 2 : at + 4])])
-        at += len(segments[-1])
-    kept = []
-    for segment in segments[:_MOST_SEGMENTS]:
-        with suppress(OSError, ValueError):
-            Image.open(io.BytesIO(_JPEG_START + segment + content[at : at + 2**16]))
-            kept.append(segment)
-    image = Image.open(io.BytesIO(b"".join([_JPEG_START, *kept, content[at:]])), formats=["JPEG"])
-    for segment in segments:
-        if segment[4:].startswith(b"Exif\0\0"):  # Its orientation may still be sound.
-            image.info.setdefault("exif", segment[4:])
-    return image
+class _Png(PngImagePlugin.PngImageFile):
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(value, PngImagePlugin.PngStream) and value.fp:
+            value = _Chunks(value.fp)
+        super().__setattr__(name, value)
 
 
-def _open_png(content: bytes) -> Image.Image:
-    """Leaves out the metadata chunks that Pillow's reader would refuse the whole file for."""
-    file, kept, tags = io.BytesIO(content), io.BytesIO(), {}
-    kept.write(file.read(len(_PNG_START)))
-    chunks = PngImagePlugin.PngStream(file)
-    with suppress(struct.error, SyntaxError):  # No further chunk.
-        while True:
-            name, start, length = chunks.read()
-            with suppress(Exception):
-                if name == b"cICP":
-                    primaries, transfer = content[start : start + 2]
-                    tags = {"color_primaries": primaries, "transfer_characteristics": transfer}
-                if name not in _PNG_PIXEL_CHUNKS:
-                    chunks.crc(name, chunks.call(name, start, length))
-                kept.write(content[start - 8 : start + length + 4])
-            file.seek(start + length + 4)
-    image = Image.open(kept, formats=["PNG"])
-    if tags:
-        image.info["nclx_profile"] = tags
-        image.info.pop("icc_profile", None)  # In a PNG, code points come before a profile.
-    return image
+class _Chunks(PngImagePlugin.PngStream):
+    fp: IO[bytes]
+
+    def call(self, cid: bytes, pos: int, length: int) -> bytes:
+        if cid in _PNG_PIXEL_CHUNKS:
+            return super().call(cid, pos, length)
+        with suppress(Exception):
+            super().crc(cid, self.fp.read(length))
+            self.fp.seek(pos)
+            super().call(cid, pos, length)
+        self.fp.seek(pos + length)
+        return b""
+
+    def crc(self, cid: bytes, data: bytes) -> None:
+        (super().crc if cid in _PNG_PIXEL_CHUNKS else self.crc_skip)(cid, data)
+
+    def chunk_cICP(self, pos: int, length: int) -> None:
+        names = "color_primaries", "transfer_characteristics"
+        self.im_info["nclx_profile"] = dict(zip(names, self.fp.read(length)[:2], strict=True))

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from PIL import Image
 
@@ -12,28 +9,17 @@ from caricato.core.arrays import Pixels
 
 _VISIBLE = 4  # The least alpha, of 255, that counts as there. Soft erasers leave a trace below it.
 _SPREAD_SHARE, _LEAST_SPREAD = 1 / 256, 3
-# Pillow scales a PNG's pixels to 8 bits, but not in every release its transparent colour.
-_SCALED_KEY: dict[object, Callable[[Any], Any]] = {
-    "L;2": lambda key: key % 4 * 85,
-    "L;4": lambda key: key % 16 * 17,
-    "RGB;16B": lambda key: tuple(value >> 8 for value in key),
-}
-
-
-def scale_colour_key(image: Image.Image) -> None:
-    """Makes the transparent colour of a PNG, not yet loaded, match its pixels."""
-    if image.format == "PNG" and "transparency" in image.info:
-        for tile in getattr(image, "tile", [])[:1]:
-            if scale := _SCALED_KEY.get(tile.args):
-                image.info["transparency"] = scale(image.info["transparency"])
 
 
 def alpha_of(image: Image.Image) -> np.ndarray | None:
     """From a channel, a palette or a transparent colour; None if all of it is opaque."""
     if not image.has_transparency_data:
         return None
+    key = image.info.get("transparency")
+    if isinstance(key, tuple) and max(key) > 255:  # Pillow has cut only the pixels to 8 bits.
+        image.info["transparency"] = tuple(value >> 8 for value in key)
     if image.mode.startswith("I"):
-        alpha = (np.asarray(image) != image.info["transparency"]) * np.uint8(255)
+        alpha = (np.asarray(image) != key) * np.uint8(255)
     else:
         alpha = np.asarray(image.convert("RGBA").getchannel("A"))
     return None if alpha.min() == 255 else alpha
