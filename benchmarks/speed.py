@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -133,12 +134,14 @@ def python(folder: Path, unet: float, pspnet: float) -> None:
 
     model, faces = portrait.model, portrait.faces
     settings = Settings.of(model, head)
+    people = pipeline.cut_out(model, portrait, faces, settings)
     shape = partial(pipeline.shape, model, portrait, faces, settings)
-    arrange = partial(pipeline.arrange, portrait, shape(), settings)
+    arrange = partial(pipeline.arrange, portrait, people, shape(), settings)
     view = pipeline.frame(scene := arrange(), faces[0], settings)
     paint = partial(pipeline.paint, model, scene, view, settings.look)
     stages = {
         "find and read": partial(read_photo, model, photo, True),
+        "cut out": lambda: pipeline.cut_out(model, replace(portrait), faces, settings),
         "shape": shape,
         "arrange": arrange,
         "paint": paint,

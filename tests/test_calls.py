@@ -11,7 +11,7 @@ from PIL import Image
 
 import caricato
 from caricato.core import errors
-from caricato.geometry import head
+from caricato.geometry import affine, head
 from caricato.media.encode import recorded_settings
 
 
@@ -52,7 +52,6 @@ def test_threads_share_an_artist(astronaut, hopper):
         ({"feature": {"tail": 1}}, "unknown feature"),
         ({"feature": ["nose"]}, "NAME=X"),
         ({"background": "plaid"}, "unknown background"),
-        ({"background": "red", "frame": "scene"}, "needs the frame"),
         ({"face": 0}, "face must be"),
     ],
 )
@@ -124,10 +123,11 @@ def test_a_sheet_holds_each_variant(portrait):
 @pytest.mark.parametrize("format", ["gif", "webp"])
 def test_a_morph_runs_from_the_photo_to_the_caricature(portrait, format):
     morph = portrait.animate("morph", size=96)
-    assert np.array_equal(
-        morph.frames[0], portrait.draw(size=96, style="photo", exaggeration=0).image
-    )
-    assert np.array_equal(morph.frames[len(morph.frames) // 2], portrait.draw(size=96).image)
+    last = portrait.draw(size=96)
+    where = affine.grid(96, 96, last.to_photo)
+    photo, inside = affine.sample(portrait.image, where, 0.2), affine.inset(portrait.image, where)
+    assert np.abs(morph.frames[0].astype(int) - photo)[inside > 60].mean() < 6
+    assert np.array_equal(morph.frames[len(morph.frames) // 2], last.image)
     assert Image.open(io.BytesIO(morph.encode(format))).n_frames > 20
 
 

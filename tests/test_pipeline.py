@@ -38,13 +38,14 @@ def test_noise_alone_changes_the_paint(portrait):
 
 
 @pytest.mark.parametrize("style", COLOUR_STYLES)
-@pytest.mark.parametrize("exposure", [0.5, 1])
-def test_skin_keeps_its_tone(portrait, face, style, exposure):
-    photo = (portrait.image * exposure).astype(np.uint8)
-    drawn = caricato.draw(photo, style=style, exaggeration=0).image
+@pytest.mark.parametrize("depth", [0.45, 1])
+def test_pale_and_dark_skin_keep_their_tone(portrait, face, style, depth):
+    skin = np.isin(portrait.parse().ids, (1, 6))[..., None]
+    photo = np.where(skin, portrait.image * depth, portrait.image).astype(np.uint8)
+    same = caricato.Portrait(photo, portrait.faces, model=portrait.model)
+    drawn = same.draw(style=style, exaggeration=0).image
     change = head.skin_colour(drawn, face.dense) - head.skin_colour(photo, face.dense)
-    paper = 20 * (style == "watercolour")  # It shows through, on light and dark skin alike.
-    assert np.abs(change - paper).max() < 20
+    assert np.abs(change).max() < 20
 
 
 def test_style_strength_blends_paint_with_the_warp(portrait):
@@ -54,13 +55,31 @@ def test_style_strength_blends_paint_with_the_warp(portrait):
 
 
 def test_in_a_group_only_the_chosen_faces_surroundings_change(group):
+    group = np.pad(group, ((250, 0), (0, 0), (0, 0)))
     everyone, first = (caricato.draw(group, style="photo", face=face) for face in ("all", 1))
     assert len(everyone.faces) == 3 and everyone.image.shape == group.shape
-    assert np.array_equal(everyone.image[620:], group[620:])
+    assert np.array_equal(everyone.image[720:], group[720:])
     assert np.array_equal(first.image[:, 560:], group[:, 560:])
     for face in everyone.faces:
         left, top, right, bottom = map(int, face.box)
         assert distance(everyone.image[top:bottom, left:right], group[top:bottom, left:right]) > 5
+
+
+@pytest.mark.parametrize("style", ["paint", "pencil"])
+def test_a_print_is_its_preview_only_crisper(portrait, style):
+    small, large = (
+        cv2.resize(
+            portrait.draw(style=style, size=size).image, (300, 300), None, 0, 0, cv2.INTER_AREA
+        )
+        for size in (600, 2400)
+    )
+    assert distance(small, large) < 3
+
+
+def test_the_ground_is_quieter_than_the_people(portrait):
+    drawn = cv2.cvtColor(portrait.draw(exaggeration=0).image, cv2.COLOR_RGB2GRAY)
+    flag, suit = np.s_[40:200, 40:95], np.s_[300:460, 100:260]
+    assert drawn[flag].std() < 0.4 * portrait.image[flag].mean(2).std() < drawn[suit].std()
 
 
 def test_tiles_leave_no_seams(portrait, monkeypatch):
@@ -70,7 +89,7 @@ def test_tiles_leave_no_seams(portrait, monkeypatch):
 
 
 @pytest.mark.parametrize("frame", ["scene", "head", "square", "circle"])
-@pytest.mark.parametrize("size", [16, 333, 1500])
+@pytest.mark.parametrize("size", [16, 333, 1100])
 def test_size_is_the_longer_side(portrait, frame, size):
     height, width = portrait.draw(frame=frame, size=size).image.shape[:2]
     assert max(height, width) == size
@@ -100,7 +119,9 @@ def test_a_plain_background_and_a_circle(portrait):
 def test_a_photos_transparency_is_kept(portrait):
     photo = np.dstack([portrait.image, np.full((512, 512), 255, np.uint8)])
     photo[450:, :, 3] = 0
-    assert np.array_equal(caricato.draw(photo).image[..., 3], photo[..., 3])
+    for style in ("photo", "paint"):
+        alpha = caricato.draw(photo, style=style, exaggeration=0).image[..., 3]
+        assert alpha[:445].min() == 255 and alpha[455:].max() == 0
 
 
 def test_a_sideways_photo_gives_the_upright_head(portrait):

@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 from numbers import Integral
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from pydantic import PlainValidator, SkipValidation, WithJsonSchema
@@ -28,13 +29,13 @@ FACE_HELP = "all, largest, or numbers such as 2 or 1,3; faces count from 1, left
 
 Choice: TypeAlias = str | int | Sequence[int]
 """Which faces, as a user gives it."""
-Chosen: TypeAlias = Literal["all", "largest"] | tuple[int, ...]
+Landmarks: TypeAlias = str | os.PathLike[str] | Points | list[Any]
 
 
-def parse_choice(choice: Choice) -> Chosen:
+def parse_choice(choice: Choice) -> str | tuple[int, ...]:
     """ "all", "largest", or face numbers in order."""
     if isinstance(choice, str) and choice in ("all", "largest"):
-        return "all" if choice == "all" else "largest"
+        return choice
     text = ",".join(map(str, choice)) if isinstance(choice, list | tuple) else str(choice)
     if not re.fullmatch(r"[1-9]\d{0,5}(, ?[1-9]\d{0,5})*", text):
         raise OptionError(f"face must be {FACE_HELP}; not {choice!r}")
@@ -88,6 +89,7 @@ Faces: TypeAlias = Annotated[
     PlainValidator(lambda given: None if given is None else parse_choice(given)),
     WithJsonSchema({"type": ["string", "integer", "array"], "items": {"type": "integer"}}),
 ]
+_POINTS = {"type": "array", "items": _POINT}
 
 
 class ShapeOptions(TypedDict, total=False):
@@ -133,10 +135,10 @@ class LandmarkOptions(TypedDict, total=False):
     """A shape given point by point, which fits one photo only."""
 
     landmarks: Annotated[
-        str | os.PathLike[str] | Points | list[Any] | None,
+        Landmarks | Mapping[int, Landmarks] | None,
         SkipValidation,
-        WithJsonSchema({"type": "array", "items": _POINT}),
-        option(None, 'where the 17 landmarks should go: lines of "x y"', "FILE"),
+        WithJsonSchema(_POINTS | {"type": ["array", "object"], "additionalProperties": _POINTS}),
+        option(None, 'where 17 landmarks should go, as lines of "x y"; N is a face', "[N=]FILE"),
     ]
 
 
@@ -159,7 +161,10 @@ class FrameOptions(TypedDict, total=False):
         FrameName | None, option(None, "what is shown (default: scene, or head with a background)")
     ]
     background: Annotated[
-        str, option("keep", "keep, transparent, or a colour such as #ffd54f", "COLOUR")
+        Source,
+        SkipValidation,
+        WithJsonSchema({"type": "string"}),
+        option("keep", "keep, transparent, wash, a colour such as #ffd54f, or a picture", "KIND"),
     ]
     size: Annotated[
         int | None, option(None, "the longer side, in pixels", "PX", ge=MIN_SIZE, le=MAX_SIZE)
@@ -168,7 +173,7 @@ class FrameOptions(TypedDict, total=False):
         Choice | None,
         PlainValidator(lambda given: None if given is None else parse_choice(given)),
         WithJsonSchema({"type": ["string", "integer", "array"], "items": {"type": "integer"}}),
-        option(None, f"{FACE_HELP} (default: all in a scene, else largest)", "N"),
+        option(None, f"{FACE_HELP} (default: in a scene all but bystanders, else largest)", "N"),
     ]
 
 
@@ -179,8 +184,6 @@ class DrawOptions(ShapeOptions, LandmarkOptions, LookOptions, FrameOptions, tota
 def check_options(given: Mapping[str, Any]) -> DrawOptions:
     """Every option, with its default if it is not given. This needs no model and reads no file."""
     options = checked(DrawOptions, given)
-    if options["frame"] == "scene" and options["background"] != "keep":
-        raise OptionError("a new background needs the frame head, square or circle")
     if options["shape"] is not None and options["like"] is not None:
         raise OptionError("shape and like both choose the shape; give one")
     return options
@@ -197,6 +200,13 @@ class StickerOptions(ShapeOptions, LookOptions, total=False):
     face: Annotated[Faces, option(None, f"{FACE_HELP} (default: largest)", "N")]
 
 
+def named_files(given: Mapping[str, Any]) -> list[Path]:
+    """What the command line's options may name, and so no output may replace."""
+    names = [given.get("like"), given.get("background")]
+    names += [re.sub(r"^\d+=", "", text) for text in given.get("landmarks", ())]
+    return [Path(name) for name in names if name]
+
+
 def flags(settings: Mapping[str, Any]) -> str:
     """The command line's words for recorded settings, less those that are the default."""
     words: list[str] = []
@@ -206,7 +216,8 @@ def flags(settings: Mapping[str, Any]) -> str:
         if name == "feature":
             values = [f"{feature}={strength:g}" for feature, strength in value.items()]
         elif name == "landmarks":
-            values = ["landmarks.txt"]
+            values = [f"{n}=landmarks-{n}.txt" for n in value if isinstance(n, str)]
+            values = values or ["landmarks.txt"]
         elif isinstance(value, list):
             values = [",".join(map(str, value))]
         else:

@@ -1,7 +1,6 @@
-"""The whole job, from a file to a caricature.
+"""The whole job, from a photo whose faces are found and read (`read_photo`) to a caricature.
 
-    once per photo      once per picture
-    find → read    →    choose → express → shape → arrange → frame → paint → finish
+    choose → express → cut out → shape → arrange → frame → paint → finish
 
 Each stage is a function from plain data to plain data. Sheets, animations, video and the studio's
 drag (`jobs/`) call the same stages, and differ in which of them they repeat.
@@ -10,38 +9,43 @@ drag (`jobs/`) call the same stages, and differ in which of them they repeat.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from caricato.compose.compose import Finish, compose
+from caricato.compose.arrange import Change, arranged, growth_of
+from caricato.compose.finish import Paint, Unpainted, compose
 from caricato.compose.framing import frame_view
-from caricato.compose.matte import Matte
-from caricato.compose.warped import Change, Warped
+from caricato.compose.scene import Scene
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels
 from caricato.core.errors import OptionError, naming
 from caricato.expression.express import express as give_expression
+from caricato.faces.cutout import Cutout
 from caricato.faces.face import Face
-from caricato.faces.photo import Photo, drawable
+from caricato.faces.photo import Photo, drawable, foreground
 from caricato.geometry.view import View
 from caricato.media.images import check_size
-from caricato.paint.layer import Layer
+from caricato.paint.aligned import paint_aligned
+from caricato.paint.ground import paint_ground
+from caricato.paint.light import judge_light
 from caricato.paint.painter import Look, Painter
+from caricato.paint.people import paint_people
 from caricato.results import Caricature, DrawnFace
 from caricato.settings import Settings
 from caricato.shape.plan import plan_push
-from caricato.shape.wanted import check_wanted
+from caricato.shape.wanted import wanted_of
 from caricato.weights.model import Model
 
 
 def draw(model: Model, photo: Photo, settings: Settings) -> Caricature:
-    """Draws a photo whose faces `faces.photo.read_photo` has found and read."""
     with naming(photo.name):
         photo, faces = express(photo, choose(photo, settings), settings)
+        people = cut_out(model, photo, faces, settings)
         changes = shape(model, photo, faces, settings)
-        scene = arrange(photo, changes, settings)
+        scene = arrange(photo, people, changes, settings)
         view = frame(scene, faces[0], settings)
         layers = paint(model, scene, view, settings.look)
         image = finish(scene, view, layers, settings)
-    drawn = drawn_faces(scene, faces, view)
+    drawn = drawn_faces(photo, scene, view)
     return Caricature(image, drawn, settings.recorded(), view.matrix, source=photo.source)
 
 
@@ -53,10 +57,6 @@ def choose(photo: Photo, settings: Settings) -> list[Face]:
             f"the frame {settings.frame.name} holds one face, and {len(faces)} are chosen; "
             "draw each by its number"
         )
-    if settings.wanted is not None:
-        if len(faces) > 1:
-            raise OptionError("landmarks are for one face; choose it with face")
-        check_wanted(settings.wanted, faces[0], settings.options["landmarks"])
     return faces
 
 
@@ -67,46 +67,65 @@ def express(photo: Photo, faces: Sequence[Face], settings: Settings) -> tuple[Ph
     return after, [after.faces[photo.faces.index(face)] for face in faces]
 
 
+def cut_out(
+    model: Model, photo: Photo, faces: Sequence[Face], settings: Settings
+) -> dict[Face, Cutout]:
+    """The chosen people, and in a scene that keeps its ground, those who stand with them."""
+    company = settings.frame.whole and not settings.background.replaced
+    people = dict.fromkeys([*faces, *(foreground(photo.faces) if company else ())])
+    return {face: photo.cutout(model, face, settings.bodies) for face in people}
+
+
 def shape(
     model: Model, photo: Photo, faces: Sequence[Face], settings: Settings
 ) -> dict[Face, Change]:
     """What is done to each head."""
+    shaping, wanted = settings.shaping, wanted_of(settings.wanted, photo.faces, faces)
+    growth = growth_of(photo.image, faces, settings.frame, shaping)
     return {
-        face: Change(plan_push(model, photo.image, face, settings.shaping), settings.wanted)
+        face: Change(plan_push(model, photo.image, face, shaping), growth, wanted.get(face))
         for face in faces
     }
 
 
-def arrange(photo: Photo, changes: Mapping[Face, Change], settings: Settings) -> Warped:
-    """The photo with its heads changed. A close frame need not keep clear of neighbours."""
-    return Warped.of(photo.image, photo.faces if settings.frame.whole else list(changes), changes)
+def arrange(
+    photo: Photo, people: Mapping[Face, Cutout], changes: Mapping[Face, Change], settings: Settings
+) -> Scene:
+    """Each changed head as a layer over the photo, clear of the other faces."""
+    ground = not settings.background.replaced
+    return Scene(photo.image, arranged(people, changes), people, ground, settings.bodies)
 
 
-def frame(scene: Warped, face: Face, settings: Settings) -> View:
+def frame(scene: Scene, face: Face | None, settings: Settings) -> View:
     """Which part of the scene the picture shows, and in how many pixels."""
-    size, cut_out = settings.options["size"], settings.background.replaced
-    view = frame_view(scene, face, settings.frame, size, cut_out)
+    view = frame_view(scene, face, settings.frame, settings.options["size"])
     check_size(view.width, view.height)
     return view
 
 
-def paint(model: Model, scene: Warped, view: View, look: Look, ground: float = 0) -> list[Layer]:
-    """The paint over the view, at the painter's own scale."""
-    return Painter(model).layers(scene, view, look, ground)
+def paint(model: Model, scene: Scene, view: View, look: Look) -> list[Paint]:
+    """The picture's layers, bottom first."""
+    painter = Painter(model)
+    if not look.paints:
+        return [Unpainted(scene, view)]
+    look = replace(look, light=look.light or judge_light(scene.photo, list(scene.people)))
+    if not painter.details["warped"]:
+        heads = [paint_aligned(painter, scene.photo, head, view, look) for head in scene.heads]
+        return [Unpainted(scene, view), *heads]
+    ground = [paint_ground(painter, scene, view, look)] if scene.ground else []
+    return [*ground, *paint_people(painter, scene, view, look)]
 
 
-def finish(scene: Warped, view: View, layers: Sequence[Layer], settings: Settings) -> Pixels:
-    """The picture's pixels: paint, background and the frame's edge."""
-    matte = None
-    if settings.background.replaced:
-        matte = Matte.of(scene, next(iter(scene.heads), None), view, settings.frame.body)
-    after = Finish(matte, settings.background.colour, settings.frame.round)
-    return compose(scene, view, layers, settings.look.strength, after)
+def finish(scene: Scene, view: View, layers: Sequence[Paint], settings: Settings) -> Pixels:
+    """The picture's pixels: the layers over the background, within the frame's edge."""
+    return compose(scene, view, layers, settings.look.strength, settings.background, settings.frame)
 
 
-def drawn_faces(scene: Warped, faces: Sequence[Face], view: View) -> tuple[DrawnFace, ...]:
-    targets = [scene.heads[face][landmarks.PUBLIC] for face in faces]
+def drawn_faces(photo: Photo, scene: Scene, view: View) -> tuple[DrawnFace, ...]:
+    """Left to right."""
+    targets = {head.face: head.dense[landmarks.PUBLIC] for head in scene.heads}
     return tuple(
-        DrawnFace(face.box, face.landmarks, target, view.locate(target))
-        for face, target in zip(faces, targets, strict=True)
+        DrawnFace(number, face.box, face.landmarks, targets[face], view.locate(targets[face]))
+        for number, face in enumerate(photo.faces, 1)
+        if face in targets
     )

@@ -17,6 +17,8 @@ from caricato.media.files import refuse_input, write_bytes
 class DrawnFace:
     """A face in the upright photo's pixels."""
 
+    number: int
+    """Among all the photo's faces, from 1 on the left."""
     box: tuple[float, float, float, float]
     """Left, top, right, bottom."""
     landmarks: Points

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
@@ -11,10 +11,10 @@ from caricato.core.arrays import Points
 from caricato.core.errors import OptionError
 from caricato.core.frames import FRAMES, Frame
 from caricato.faces.photo import largest, read_photo
-from caricato.options import Chosen, DrawOptions, check_options, parse_choice, parse_features
+from caricato.options import DrawOptions, check_options, parse_choice, parse_features
 from caricato.paint.painter import Look, Painter, noise_of
 from caricato.shape.plan import Shaping, shapes_of
-from caricato.shape.wanted import read_wanted
+from caricato.shape.wanted import Wanted, read_wanted
 from caricato.weights.model import Model
 
 
@@ -27,7 +27,7 @@ class Settings:
     background: Background
     example: Points | None
     """The dense landmarks of `like`."""
-    wanted: Points | None
+    wanted: Sequence[Wanted]
     """The points of `landmarks`."""
 
     @classmethod
@@ -35,13 +35,13 @@ class Settings:
         options, painter = check_options(given), Painter(model)
         painter.check(options["style"])
         shapes_of(model).check(options["shape"])
-        like, landmarks = options["like"], options["landmarks"]
+        like = options["like"]
         return cls(
             options,
             painter.styles[0],
             read_background(options["background"]),
             None if like is None else largest(read_photo(model, like, True).faces).dense,
-            None if landmarks is None else read_wanted(landmarks),
+            read_wanted(options["landmarks"]),
         )
 
     def but(self, **changes: Unpack[DrawOptions]) -> Settings:
@@ -52,7 +52,7 @@ class Settings:
     def shaping(self) -> Shaping:
         options, exaggeration = self.options, self.options["exaggeration"]
         return Shaping(
-            exaggeration=float(self.wanted is None) if exaggeration is None else exaggeration,
+            exaggeration=float(not self._one_wanted) if exaggeration is None else exaggeration,
             name=options["shape"],
             seed=options["seed"],
             features=parse_features(options["feature"]),
@@ -70,13 +70,24 @@ class Settings:
         return FRAMES[self.options["frame"] or ("head" if self.background.replaced else "scene")]
 
     @property
-    def faces(self) -> Chosen:
-        everyone = self.frame.whole and self.wanted is None
-        return parse_choice(self.options["face"] or ("all" if everyone else "largest"))
+    def bodies(self) -> bool:
+        """Whether people keep their bodies, or end at the neck."""
+        return self.frame.body or not self.background.replaced
+
+    @property
+    def faces(self) -> str | tuple[int, ...]:
+        if self.options["face"]:
+            return parse_choice(self.options["face"])
+        return "foreground" if self.frame.whole and not self._one_wanted else "largest"
+
+    @property
+    def _one_wanted(self) -> bool:
+        """Whether landmarks are given without a face's number."""
+        return any(wanted.number is None for wanted in self.wanted)
 
     @property
     def needs_only_largest(self) -> bool:
-        return self.faces == "largest" and not self.frame.whole
+        return self.faces == "largest" and not self.frame.whole and not self.wanted
 
     def check_format(self, format: str | None) -> None:
         if format == "jpg" and self.background.transparent:
@@ -85,10 +96,12 @@ class Settings:
     def recorded(self) -> dict[str, Any]:
         """What draws the same picture again, as JSON. No file is named: a name may be private."""
         faces = self.faces
+        points = {str(wanted.number): wanted.points.tolist() for wanted in self.wanted}
         plain = dict(self.options) | {
             "style": self.look.style,
             "like": None,
-            "landmarks": None if self.wanted is None else self.wanted.tolist(),
+            "landmarks": points.get("None", points) or None,
+            "background": self.options["background"] if self.background.picture is None else "wash",
             "face": self.options["face"] and (faces if isinstance(faces, str) else list(faces)),
         }
         return {name: value for name, value in plain.items() if value is not None}

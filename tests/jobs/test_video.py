@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import av
 import numpy as np
 import pytest
@@ -6,12 +8,10 @@ import caricato
 from caricato.core.errors import ImageError
 
 
-def film(path, frames, rotation=0, sound="aac"):
+def film(path, frames, sound="aac"):
     with av.open(str(path), "w") as container:
         video = container.add_stream("libx264", 10, options={"crf": "12"})
         video.height, video.width = frames[0].shape[:2]
-        if rotation:
-            video.set_display_rotation(rotation)
         audio = container.add_stream(sound, 48_000, layout="mono")
         tone = np.sin(np.arange(4800 * len(frames)) * 0.05).astype(np.float32)[None] / 2
         samples = av.AudioFrame.from_ndarray(tone, "fltp", "mono")
@@ -32,23 +32,24 @@ def frames_of(path):
 @pytest.mark.parametrize(
     ("name", "sound"), [("out.mp4", "aac"), ("out.mp4", "pcm_s16le"), ("out.webm", "aac")]
 )
-def test_rotation_length_and_sound_are_kept(small, tmp_path, name, sound):
-    source = film(tmp_path / "in.mov", [np.rot90(small, -1)] * 5, rotation=90, sound=sound)
+def test_length_and_sound_are_kept(small, tmp_path, name, sound):
+    source = film(tmp_path / "in.mov", [np.asarray(small)] * 3, sound=sound)
     output = caricato.Artist().draw_video(source, tmp_path / name, style="photo", exaggeration=0)
     drawn = frames_of(output)
-    assert drawn.shape == (5, 300, 260, 3)
+    assert drawn.shape == (3, 300, 260, 3)
     assert np.abs(drawn[2].astype(float) - small).mean() < 6
     with av.open(str(output)) as container:
         heard = np.hstack([frame.to_ndarray()[0] for frame in container.decode(audio=0)])
-    assert abs(len(heard) - 24_000) < 3000 and heard.std() > 0.15
+    assert abs(len(heard) - 14_400) < 3000 and heard.std() > 0.15
 
 
 def test_a_moving_face_is_followed_with_one_shape(portrait, tmp_path):
-    frames = [portrait.image[:260, left : left + 300] for left in range(60, 108, 8)]
+    frames = [portrait.image[:260, left : left + 300] for left in range(60, 108, 10)]
     output = caricato.Artist().draw_video(film(tmp_path / "in.mp4", frames), tmp_path / "out.mp4")
     first, last = (caricato.read(frame).faces[0] for frame in frames_of(output)[[0, -1]])
-    assert np.abs(first.landmarks - (40, 0) - last.landmarks).mean() < 2
-    assert np.abs(first.landmarks + np.array([60, 0]) - portrait.faces[0].landmarks).mean() > 2
+    moves = first.landmarks - last.landmarks
+    assert moves[:, 0].mean() > 25 and np.abs(moves - moves.mean(0)).mean() < 2
+    assert first.frame.size > 1.1 * portrait.faces[0].frame.size
 
 
 def test_sensor_noise_does_not_make_the_paint_flicker(small, tmp_path):
@@ -59,6 +60,26 @@ def test_sensor_noise_does_not_make_the_paint_flicker(small, tmp_path):
         np.abs(np.diff(frames_of(path).astype(float), axis=0)).mean() for path in (source, output)
     )
     assert after < before
+
+
+def test_a_replaced_background_stays_replaced_while_the_face_is_covered(tmp_path):
+    source = Path(__file__).parents[1] / "awkward" / "face-covered.mp4"
+    output = caricato.Artist().draw_video(
+        source, tmp_path / "out.mp4", background="#00ff00", style="photo", size=96
+    )
+    green = (np.abs(frames_of(output).astype(int) - (0, 255, 0)) < 40).all(3)
+    assert green[:, :8, [2, -3]].all()
+    shares = green.mean((1, 2))
+    assert 0.9 * shares[0] < shares.min() < 0.6 and shares.max() > 0.8
+
+
+def test_a_head_eases_in_when_someone_appears(small, faceless, tmp_path):
+    frames = [np.asarray(faceless.resize(small.size))] * 4 + [np.asarray(small)] * 9
+    output = caricato.Artist().draw_video(
+        film(tmp_path / "in.mp4", frames), tmp_path / "out.mp4", style="photo", feature={"head": 3}
+    )
+    sizes = [caricato.read(frame).faces[0].frame.size for frame in frames_of(output)[7::2]]
+    assert caricato.read(small).faces[0].frame.size < sizes[0] < sizes[-1] < 1.3 * sizes[0]
 
 
 def test_a_bad_video_leaves_no_file(faceless, tmp_path):

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
 
 from caricato.cli import batches, shared
 from caricato.core.errors import OptionError
-from caricato.options import FACE_HELP, DrawOptions, check_options, parse_choice
+from caricato.options import FACE_HELP, DrawOptions, check_options, named_files, parse_choice
 
 
 def register(commands: shared.Commands) -> None:
@@ -50,7 +49,7 @@ def draw(arguments: argparse.Namespace) -> int:
     from caricato.media.files import VIDEO_SUFFIXES
     from caricato.settings import Settings
 
-    also_read = [Path(name) for name in map(given.get, ("like", "landmarks")) if name]
+    also_read = named_files(given)
     format, extras = arguments.format, (arguments.variants, arguments.sheet, arguments.animate)
     if arguments.watch:
         model = shared.artist_of(arguments).model

@@ -9,6 +9,7 @@ from pathlib import Path
 from caricato.cli import shared
 from caricato.core.declare import check_number
 from caricato.core.errors import OptionError, import_extra
+from caricato.options import DrawOptions
 
 
 def register(commands: shared.Commands) -> None:
@@ -89,7 +90,7 @@ def _drawing(arguments: argparse.Namespace) -> dict[str, float]:
     if arguments.identity:
         identify = import_extra("caricato.evaluation.identity", "identity").Recogniser()
     look = import_extra("caricato.training.looks", "train").Looks()
-    options = {"style": arguments.style, "shape": arguments.shape}
+    options = DrawOptions(style=arguments.style, shape=arguments.shape)
     artist = shared.artist_of(arguments)
     figures, sheet = score_drawing(artist, arguments.data, look, identify, options, shared.track)
     if arguments.sheet:

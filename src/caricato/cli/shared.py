@@ -33,7 +33,7 @@ def add_options(parser: argparse.ArgumentParser, schema: type) -> None:
         default, choices = field["default"], ",".join(field.get("enum", ()))
         flag = parser.add_argument(
             f"--{name.replace('_', '-')}",
-            action="append" if field["type"] == "object" else "store",
+            action="append" if "object" in field["type"] else "store",
             default=argparse.SUPPRESS,
             metavar=field["metavar"] or f"{{{choices}}}",
             help=field["description"] + ("" if default is None else f" (default: {default})"),

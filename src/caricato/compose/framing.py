@@ -1,65 +1,126 @@
-"""Which part of the picture a frame shows."""
+"""Which part of a scene a frame shows, and where the photo fades into paper."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from caricato.compose.warped import Warped
-from caricato.core.arrays import Pixels, Points
+from caricato.compose.head import Head
+from caricato.compose.scene import Scene
+from caricato.core import landmarks
+from caricato.core.arrays import Points
 from caricato.core.frames import Frame
 from caricato.faces.face import Face
-from caricato.geometry import affine, head, lens
-from caricato.geometry.box import Box
+from caricato.geometry import affine
+from caricato.geometry.blend import ramp
 from caricato.geometry.view import View
 
 _LEAST_SIDE = 512
+# In sizes of the drawn face:
+_HEADROOM = 0.1  # Between a head and a scene's edge.
+_BUST = 0.3  # What a close frame shows below the chin.
+_CUT = 0.08  # What shows beyond the features, on a side where the photo's border cuts the head.
+_FADE = 0.06  # The photo fades into paper over this share of the picture's shorter side.
+_OPEN = 0.01  # It begins to, once this much paper shows beyond it.
 
 
-def scene_view(photo: Pixels, size: int | None) -> View:
-    whole = View.whole(photo)
-    return whole.scaled(size / max(whole.width, whole.height)) if size else whole
+def frame_view(
+    scene: Scene, face: Face | None, frame: Frame, size: int | tuple[int, int] | None
+) -> View:
+    """The view of a frame. `size` is its longer side in pixels, or its width and height.
 
-
-def frame_view(warped: Warped, face: Face, frame: Frame, size: int | None, cut_out: bool) -> View:
-    """The view of a frame, `size` px on its longer side. Only a scene can lie on its side."""
-    whole = View.whole(warped.photo)
-    if frame.whole:
-        return scene_view(warped.photo, size)
-    rig = warped.heads[face]
-    box = Box.around(rig)
-    neck = rig[head.BODY[:2]] + (rig[head.BODY[-1]] - rig[8]) * 0.3
-    points = np.vstack([rig[head.HEAD], neck, warped.forward(_crown(face))])
-    view = View.around(points, box.quarters, frame.margin * box.size)
-    if frame.square:
-        least = view if cut_out else View.around(points, box.quarters)
-        view = _squared(view, whole, max(least.width, least.height), cut_out)
-    elif not cut_out:
-        view = view.window(whole.corners())[0]
-    side = max(view.width, view.height)
-    return view.scaled((size or max(side, _LEAST_SIDE)) / side)
-
-
-def _crown(face: Face) -> Points:
-    """The extremes of the hair, and of whatever is worn on it."""
-    size = len(face.maps)
-    view = (2 * affine.grid(size, size) + 1) / size - 1
-    x, y = view[..., 0], view[..., 1]
-    hair = (face.maps[..., 0] < 0.3) & (np.abs(x) < 0.9)
-    hat = (face.maps[..., -1] > 0.8) & (np.abs(x) < 0.5)
-    cells = view[(hair | hat) & (y > -0.96) & (y < 0.3)]
-    if not len(cells):
-        return face.dense[:1]
-    return lens.to_picture(face.view, cells[[*cells.argmin(0), cells[:, 0].argmax()]].astype(float))
-
-
-def _squared(wanted: View, whole: View, least: int, cut_out: bool) -> View:
-    """A square over `wanted`, shrunk as far as `least` and shifted to lie within the photo."""
-    corners = wanted.locate(whole.corners())
-    low, high = corners.min(0), corners.max(0) + 1
-    side = round(max(min(max(wanted.width, wanted.height), (high - low).min()), least))
-    start = (np.array([wanted.width, wanted.height]) - side) / 2
-    if cut_out:  # Any background can be added, but a bust must stand on the frame's lower edge.
-        start[1] = min(start[1], high[1] - side)
+    Only a scene can lie on its side.
+    """
+    shape = (
+        np.array(size, float) if isinstance(size, tuple) else np.ones(2) if frame.square else None
+    )
+    if frame.whole or face is None:
+        view, usual = _roomy(scene, shape), max(scene.photo.shape[:2])
     else:
-        start = start.clip(np.minimum(low, high - side), np.maximum(low, high - side))
-    return wanted.part(round(start[0]), round(start[1]), side, side)
+        head = scene.head_of(face)
+        view = _close(scene, head, frame, shape)
+        usual = max(round(max(view.width, view.height) / head.placement.growth), _LEAST_SIDE)
+    if isinstance(size, tuple):
+        return view.resized(*size)
+    return view.scaled((size or usual) / max(view.width, view.height))
+
+
+def photo_edge(scene: Scene, view: View, tile: View) -> np.ndarray | None:
+    """How much of the photo shows over a tile of the view; None if the photo fills the view."""
+    side = min(view.width, view.height) / view.scale
+    last, corners = np.array(scene.photo.shape[1::-1]) - 1, view.corners()
+    paper = np.array([-corners.min(0), corners.max(0) - last]) / side
+    if paper.max() * side <= 0.5:
+        return None
+    # The fade of a side with little paper beyond it lies out of view, so it comes on gradually.
+    low, high = np.array([[0, 0], last]) + np.array([[-1], [1]]) * _FADE * side * ramp(
+        paper, _OPEN, 0
+    )
+    x, y = tile.grid().transpose(2, 0, 1)
+    across = ramp(np.minimum(x - np.float32(low[0]), np.float32(high[0]) - x), 0, _FADE * side)
+    down = ramp(np.minimum(y - np.float32(low[1]), np.float32(high[1]) - y), 0, _FADE * side)
+    return across * down
+
+
+def _roomy(scene: Scene, shape: np.ndarray | None) -> View:
+    """The whole photo and room for every head; in another `shape`, its people and some ground."""
+    whole = View.whole(scene.photo)
+    size = np.array([whole.width, whole.height], float)
+    low, high = np.zeros(2), size
+    if shape is not None and scene.people:
+        low, high = scene.bounds().clip(0, size)
+    cut_top = False
+    for head in (head for head in scene.heads if head.moves):
+        # Room comes gradually, so that a head that hardly changes needs none.
+        margin = _HEADROOM * min(5 * abs(head.placement.growth - 1), 1)
+        (start, end), cuts = _room(scene, head, whole, margin)
+        low, high, cut_top = np.minimum(low, start), np.maximum(high, end), cut_top or cuts[0, 1]
+    shape = size if shape is None else shape * (size / shape).min()
+    zoom = max(((high - low) / shape).max(), 1)
+    start = _placed(low, high, zoom * shape, whole.height, cut_top)
+    if zoom * shape[0] <= whole.width and low[0] >= 0 and high[0] <= whole.width:
+        start[0] = start[0].clip(0, whole.width - zoom * shape[0])
+    matrix = affine.chain(affine.scaling(zoom, zoom), affine.shifting(*start))
+    return View(matrix, *shape.round().astype(int).tolist())
+
+
+def _close(scene: Scene, head: Head, frame: Frame, shape: np.ndarray | None) -> View:
+    level = View.around(head.outline, head.face.frame.quarters)
+    (low, high), cuts = _room(scene, head, level, frame.margin)
+    floor = level.locate(View.whole(scene.photo).corners())[:, 1].max() + 1
+    chin = level.locate(head.dense)[:, 1].max()
+    high[1] = chin + (_BUST + frame.margin) * head.size
+    if scene.bodies:
+        high[1] = max(min(high[1], floor), chin + _HEADROOM * head.size)
+    span = high - low if shape is None else shape * ((high - low) / shape).max()
+    start = _placed(low, high, span, floor if scene.bodies else np.inf, cuts[0, 1])
+    return level.part(*np.round([*start, *span]).astype(int).tolist())
+
+
+def _placed(low: Points, high: Points, span: np.ndarray, floor: float, cut_top: bool) -> Points:
+    """The top left of a view of `span` that is centred on some bounds.
+
+    It reaches no lower than it must past the `floor`, so that bodies stand on its edge, unless
+    that would show where the top of a head is cut.
+    """
+    left, top = (low + high - span) / 2
+    return np.array([left, low[1] if cut_top else min(top, max(floor, high[1]) - span[1])])
+
+
+def _room(scene: Scene, head: Head, level: View, margin: float) -> tuple[Points, np.ndarray]:
+    """The bounds that a head needs in a view's pixels, and on which of their sides it is cut.
+
+    Where the photo's border cuts a head, it runs off the picture as it does in the photo.
+    """
+    old, border = (
+        level.locate(points) for points in (head.hull, View.whole(scene.photo).corners())
+    )
+    outward, near = np.array([[-1], [1]]), _CUT * head.face.frame.size / 4
+    cuts = outward * (_bounds(old) - _bounds(border)) > -near
+    cuts[1, 1], cuts[0, 1] = False, cuts[0, 1] and not head.crown
+    room = _bounds(level.locate(head.outline)) + outward * margin * head.size
+    features = _bounds(level.locate(head.dense[landmarks.IBUG])) + outward * _CUT * head.size
+    return np.where(cuts, features, room), cuts
+
+
+def _bounds(points: Points) -> Points:
+    return np.array([points.min(0), points.max(0)])

@@ -7,7 +7,7 @@ line, Python, HTTP and the studio's controls all take type, range, default and h
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from numbers import Integral, Real
 from typing import Any, TypeVar
@@ -17,7 +17,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from caricato.core.errors import OptionError
 
 T = TypeVar("T")
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def option(default: Any, help: str, metavar: str | None = None, **bounds: Any) -> Any:

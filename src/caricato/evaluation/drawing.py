@@ -6,7 +6,6 @@ import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.media.images import Source, flatten
 from caricato.media.sheets import tile
+from caricato.options import DrawOptions
 from caricato.portrait import Portrait
 
 Describe = Callable[[Pixels, Face], np.ndarray]
@@ -60,7 +60,7 @@ def score_drawing(
     folder: Path,
     look: Describe,
     identify: Describe | None,
-    options: dict[str, Any],
+    options: DrawOptions,
     track: Track = iter,
 ) -> tuple[dict[str, float], Pixels]:
     """The figures, and a sheet with a row for each of some people: photo, variants, an artist's."""
@@ -90,7 +90,7 @@ def score_drawing(
             art.append(found[1])
             continue
         try:
-            variants = found[0].variants(_VARIANTS, **{"frame": "head"} | options)
+            variants = found[0].variants(_VARIANTS, **DrawOptions(frame="head") | options)
         except NoFaceError:
             continue
         photos.append(found[1])

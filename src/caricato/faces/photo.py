@@ -8,11 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from caricato.core.arrays import Pixels
+from caricato.core.cancel import stop_if_cancelled
 from caricato.core.errors import NoFaceError, ProfileError, naming
+from caricato.faces.cutout import Cutout, cut_out
 from caricato.faces.face import Face
 from caricato.faces.finder import Finder
 from caricato.media.images import Source, flatten, name_of, read_image
 from caricato.weights.model import Model
+
+_BYSTANDER = 0.5  # A face smaller than this share of the largest is taken to be far behind.
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +26,15 @@ class Photo:
     faces: tuple[Face, ...]
     """Left to right."""
     source: Path | None = None
+    _cutouts: dict[tuple[Face, bool], Cutout] = field(default_factory=dict, init=False, repr=False)
+
+    def cutout(self, model: Model, face: Face, body: bool) -> Cutout:
+        """One person's matte, which is kept for the next picture."""
+        if (face, body) not in self._cutouts:
+            stop_if_cancelled()
+            others = [other for other in self.faces if other is not face]
+            self._cutouts[face, body] = cut_out(model, flatten(self.image), face, others, body)
+        return self._cutouts[face, body]
 
     @property
     def name(self) -> str:
@@ -43,10 +56,18 @@ def largest(faces: Sequence[Face]) -> Face:
     return max(faces, key=lambda face: face.frame.size)
 
 
+def foreground(faces: Sequence[Face]) -> list[Face]:
+    """Everyone but bystanders."""
+    least = _BYSTANDER * max((face.frame.size for face in faces), default=0)
+    return [face for face in faces if face.frame.size >= least]
+
+
 def choose(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
-    """`choice` is "all", "largest", or numbers that count from 1."""
+    """`choice` is "all", "foreground", "largest", or numbers that count from 1."""
+    if choice == "largest":
+        return [largest(faces)]
     if isinstance(choice, str):
-        return list(faces) if choice == "all" else [largest(faces)]
+        return list(faces) if choice == "all" else foreground(faces)
     if choice[-1] > len(faces):
         found = f"{len(faces)} faces were" if len(faces) > 1 else "1 face was"
         raise NoFaceError(f"there is no face {choice[-1]}; {found} found")
@@ -54,9 +75,9 @@ def choose(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
 
 
 def drawable(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
-    """The chosen faces. Of "all", a profile is left as it is, unless there is nothing else."""
+    """The chosen faces. In a group, a profile is left as it is, unless there is nothing else."""
     chosen = choose(faces, choice)
     facing = [face for face in chosen if not face.in_profile]
-    if not facing or (choice != "all" and len(facing) < len(chosen)):
+    if not facing or (choice not in ("all", "foreground") and len(facing) < len(chosen)):
         raise ProfileError("the face is a profile too steep to draw; both eyes must show")
     return facing

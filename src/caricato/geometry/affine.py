@@ -94,6 +94,12 @@ def falls_on(image: np.ndarray, where: np.ndarray) -> np.ndarray:
     return sample(np.ones(image.shape[:2], np.uint8), where, fill=0) > 0
 
 
+def inset(image: np.ndarray, where: np.ndarray) -> np.ndarray:
+    """How far within a picture's border each of a float32 grid of positions lies."""
+    (x, y), (height, width) = cv2.split(where), image.shape[:2]
+    return np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)) + 0.5
+
+
 def sample(
     image: np.ndarray,
     where: np.ndarray,

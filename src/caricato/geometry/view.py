@@ -47,7 +47,9 @@ class View:
 
     def scaled(self, factor: float) -> View:
         """The same ground with `factor` times the pixels each way."""
-        width, height = max(1, round(self.width * factor)), max(1, round(self.height * factor))
+        return self.resized(max(1, round(self.width * factor)), max(1, round(self.height * factor)))
+
+    def resized(self, width: int, height: int) -> View:
         inward = affine.scaling(self.width / width, self.height / height)
         return View(affine.chain(inward, self.matrix), width, height)
 

@@ -7,10 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from caricato import pipeline
-from caricato.compose.warped import Change
 from caricato.core.errors import LimitError, OptionError, naming
 from caricato.core.limits import MAX_ANIMATION_SIZE
-from caricato.faces.face import Face
 from caricato.faces.photo import Photo
 from caricato.paint.painter import PHOTO, noise_of
 from caricato.results import Animation
@@ -32,8 +30,9 @@ def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animat
         raise OptionError("the style photo has no noise to walk through")
     with naming(photo.name):
         photo, faces = pipeline.express(photo, pipeline.choose(photo, settings), settings)
-    changes = pipeline.shape(model, photo, faces, settings)
-    scene = pipeline.arrange(photo, changes, settings)
+        changes = pipeline.shape(model, photo, faces, settings)
+    people = pipeline.cut_out(model, photo, faces, settings)
+    scene = pipeline.arrange(photo, people, changes, settings)
     view = pipeline.frame(scene, faces[0], settings)
     if not size:
         view = view.scaled(min(1, _USUAL_SIDE / max(view.width, view.height)))
@@ -41,9 +40,9 @@ def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animat
     frames = []
     if kind == "morph":
         for share in (1 - np.cos(np.linspace(0, np.pi, _MORPH_FRAMES))) / 2:
-            partway = {face: _partway(face, change, share) for face, change in changes.items()}
+            partway = {face: change.partway(face, share) for face, change in changes.items()}
             thinner = settings.but(style_strength=share * look.strength)
-            between = pipeline.arrange(photo, partway, thinner)
+            between = pipeline.arrange(photo, people, partway, thinner)
             layers = pipeline.paint(model, between, view, thinner.look)
             frames.append(pipeline.finish(between, view, layers, thinner))
         quick = [50] * (_MORPH_FRAMES - 2)
@@ -54,7 +53,7 @@ def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animat
             frames.append(pipeline.finish(scene, view, layers, settings))
         milliseconds = [100] * _NOISE_FRAMES
     recorded = settings.recorded() | {"animate": kind}
-    drawn = pipeline.drawn_faces(scene, faces, view)
+    drawn = pipeline.drawn_faces(photo, scene, view)
     return Animation(frames, milliseconds, drawn, recorded, source=photo.source)
 
 
@@ -63,9 +62,3 @@ def _noise_circle(seed: int) -> np.ndarray:
     axes = np.linalg.qr(np.array([noise_of(seed + k) for k in (1, 2)]).T)[0]
     angles = np.linspace(0, 2 * np.pi, _NOISE_FRAMES, endpoint=False)
     return _NOISE_RADIUS * np.stack([np.cos(angles), np.sin(angles)], 1) @ axes.T
-
-
-def _partway(face: Face, change: Change, share: float) -> Change:
-    if change.wanted is None:
-        return Change(share * change.push)
-    return Change(share * change.push, face.landmarks + share * (change.wanted - face.landmarks))

@@ -13,14 +13,14 @@ from caricato import pipeline
 from caricato.core.arrays import Points
 from caricato.core.errors import OptionError
 from caricato.faces.face import Face
-from caricato.faces.photo import Photo, drawable
+from caricato.faces.photo import Photo, drawable, largest
 from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.geometry.warp import fit_warp
 from caricato.options import parse_choice
 from caricato.results import Caricature, DrawnFace
 from caricato.settings import Settings
-from caricato.shape.wanted import check_wanted, read_wanted
+from caricato.shape.wanted import read_one, wanted_of
 from caricato.weights.model import Model
 
 _SIZE = 640
@@ -47,7 +47,6 @@ class Drags:
     def follow(self, model: Model, photo: Photo, drag: Drag) -> Caricature:
         """The picture from before the drag, with one face's landmarks moved."""
         face, wanted = _dragged(photo, drag)
-        check_wanted(wanted, face, None)
         key = drag.key, face.box, drag.closeup
         kept, start = self._starts.get(photo, (None, None))
         if start is None or kept != key:
@@ -71,7 +70,8 @@ def _dragged(photo: Photo, drag: Drag) -> tuple[Face, Points]:
         faces = drawable(photo.faces, parse_choice(number))
     else:
         faces, points = drawable(photo.faces, drag.before.faces), drag.to
-    return max(faces, key=lambda face: face.frame.size), read_wanted(points)
+    face = largest(faces)
+    return face, wanted_of([read_one(points)], photo.faces, [face])[face]
 
 
 def _drawn_as(drawn: Caricature, face: Face) -> DrawnFace:

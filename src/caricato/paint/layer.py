@@ -9,7 +9,9 @@ import numpy as np
 
 from caricato.core.arrays import Pixels, Points
 from caricato.geometry import affine
+from caricato.geometry.blend import ramp
 from caricato.geometry.view import View
+from caricato.media.layers import over, rgba
 from caricato.weights.model import Model
 
 _DOUBLE_PAST = 1.3  # The most that plain interpolation may enlarge.
@@ -19,42 +21,50 @@ _STRIP, _RIM = 100_000, 8
 
 @dataclass(frozen=True, eq=False)
 class Layer:
+    """Its arrays all cover its view, each with as many pixels as it needs."""
+
     view: View
     paint: Pixels
-    cover: np.ndarray | None = None
-    """How much of each pixel the layer covers, from 0 to 1; None for all."""
+    shape: np.ndarray | None = None
+    """float32: the layer ends crisply, at any size, where this falls below one half."""
+    fade: np.ndarray | None = None
+    """float32: how much of the layer shows, from 0 to 1."""
 
     def fitted(self, model: Model, scale: float) -> Layer:
-        """The layer brought near `scale` pixels per photo pixel, by the enlarger if it is small."""
-        view, paint = self.view, self.paint
-        while scale > _DOUBLE_PAST * view.scale and view.width * view.height <= _MOST_DOUBLED:
-            view, paint = view.scaled(2), _doubled(model, paint)
-        if scale < 0.7 * view.scale:
-            view = view.scaled(scale / view.scale)
-            paint = cv2.resize(paint, (view.width, view.height), interpolation=cv2.INTER_AREA)
-        return Layer(view, paint)
+        """The paint brought near `scale` pixels per photo pixel, by the enlarger if it is small."""
+        paint, own = self.paint, self.view.scale
+        while scale > _DOUBLE_PAST * own and paint.size <= 3 * _MOST_DOUBLED:
+            paint, own = _doubled(model, paint), 2 * own
+        if scale < 0.7 * own:
+            small = self.view.scaled(scale / self.view.scale)
+            paint = cv2.resize(paint, (small.width, small.height), interpolation=cv2.INTER_AREA)
+        return replace(self, paint=paint)
 
     def feathered(self, points: Points, width: float) -> Layer:
         """The layer over the hull of some picture points, fading out over `width` beyond it."""
-        outside = np.ones(self.paint.shape[:2], np.uint8)
+        outside = np.ones((self.view.height, self.view.width), np.uint8)
         cv2.fillConvexPoly(outside, cv2.convexHull(self.view.locate(points).astype(np.int32)), (0,))
-        rim = np.zeros_like(outside)
-        rim[1:-1, 1:-1] = 1
-        fade = max(width * self.view.scale, 1)
-        cover = np.minimum(1 - _distance(outside) / fade, 2 * _distance(rim) / fade).clip(0, 1)
-        return replace(self, cover=cover * cover * (3 - 2 * cover))
+        fade = ramp(cv2.distanceTransform(outside, cv2.DIST_L2, 5), width * self.view.scale, 0)
+        return replace(self, fade=fade if self.fade is None else fade * self.fade)
 
     def lay_on(self, canvas: Pixels, view: View) -> None:
-        """Paints over an RGB `canvas`, which shows `view`."""
+        """Paints over an RGBA `canvas`, which shows `view`."""
         if not view.meets(self.view.corners()):
             return
         part, at = view.window(self.view.corners())
-        matrix, size = part.into(self.view), (part.width, part.height)
-        paint = affine.transform(self.paint, matrix, size, cv2.INTER_CUBIC)
-        if self.cover is not None:
-            cover = affine.transform(self.cover, matrix, size)
-            paint = cv2.blendLinear(paint, canvas[at], cover, 1 - cover)
-        canvas[at] = paint
+
+        def shown(values: np.ndarray, interpolation: int = cv2.INTER_CUBIC) -> np.ndarray:
+            own = affine.scaling(
+                *np.divide(values.shape[1::-1], (self.view.width, self.view.height))
+            )
+            matrix = affine.chain(part.into(self.view), own)
+            return affine.transform(values, matrix, (part.width, part.height), interpolation)
+
+        alpha = 1 if self.fade is None else shown(self.fade, cv2.INTER_LINEAR)
+        if self.shape is not None:
+            steepness = max(2 * view.scale / self.view.scale, 1)
+            alpha = alpha * ((shown(self.shape) - 0.5) * steepness + 0.5).clip(0, 1)
+        canvas[at] = over(canvas[at], rgba(shown(self.paint), alpha))
 
 
 def _doubled(model: Model, paint: Pixels) -> Pixels:
@@ -66,7 +76,3 @@ def _doubled(model: Model, paint: Pixels) -> Pixels:
         strip = model.run("enlarger", pictures=paint[None, top - above : top + rows + _RIM])[0][0]
         strips.append(strip[2 * above : 2 * (above + rows)])
     return np.vstack(strips)
-
-
-def _distance(mask: np.ndarray) -> np.ndarray:
-    return cv2.distanceTransform(mask, cv2.DIST_L2, 5)

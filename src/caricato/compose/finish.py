@@ -1,0 +1,74 @@
+"""Putting background, scene and paint together, a tile at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from caricato.compose.background import Background, backdrop
+from caricato.compose.framing import photo_edge
+from caricato.compose.scene import Scene
+from caricato.core.arrays import Pixels
+from caricato.core.cancel import stop_if_cancelled
+from caricato.core.frames import Frame
+from caricato.geometry import affine
+from caricato.geometry.view import View
+from caricato.media.layers import faded, over
+
+
+class Paint(Protocol):
+    """A layer of paint that can be shown at any size."""
+
+    def lay_on(self, canvas: Pixels, view: View) -> None:
+        """Paints over an RGBA `canvas`, which shows `view`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Unpainted:
+    """The scene as it is photographed, in the place of paint."""
+
+    scene: Scene
+    view: View
+
+    def lay_on(self, canvas: Pixels, view: View) -> None:
+        edge = photo_edge(self.scene, self.view, view)
+        canvas[:] = self.scene.render(view, self.scene.ground, edge)
+
+
+def compose(
+    scene: Scene,
+    view: View,
+    layers: Sequence[Paint],
+    strength: float,
+    background: Background,
+    frame: Frame,
+) -> Pixels:
+    """The layers over the background, or below a `strength` of 1 partly the scene unpainted."""
+    behind = backdrop(background, scene, view)
+    clear = frame.round or behind is None
+    result = np.empty((view.height, view.width, 4 if clear else 3), np.uint8)
+    for tile, at in view.tiles():
+        stop_if_cancelled()
+        picture = np.zeros((tile.height, tile.width, 4), np.uint8)
+        for layer in layers:
+            layer.lay_on(picture, tile)
+        if 0 < strength < 1:
+            Unpainted(scene, view).lay_on(bare := np.empty_like(picture), tile)
+            picture = faded(bare, picture, strength)
+        if behind:
+            picture = over(behind(tile), picture)
+        if frame.round:
+            picture[..., 3] = picture[..., 3] * _disc(tile, view) + 0.5
+        result[at] = picture[..., : result.shape[2]]
+    if clear:
+        result[result[..., 3] == 0] = 0  # What is cut away must not linger, unseen, in the file.
+    return result
+
+
+def _disc(tile: View, view: View) -> np.ndarray:
+    x, y = cv2.split(affine.grid(tile.width, tile.height, tile.into(view)) - (view.width - 1) / 2)
+    return (view.width / 2 - np.hypot(x, y)).clip(0, 1)

@@ -1,0 +1,147 @@
+"""A head as a layer: cut out, reshaped, and laid back larger."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from caricato.compose.crown import Crown
+from caricato.core import landmarks
+from caricato.core.arrays import Affine, Points
+from caricato.faces.cutout import Cutout
+from caricato.faces.face import Face
+from caricato.geometry import affine, head
+from caricato.geometry.blend import ramp
+from caricato.geometry.warp import Warp
+
+# Lengths are in sizes of the face.
+_PIVOT = 0.1  # A head grows about a point this far above its chin, which so drops over the neck.
+_TAPER = 1.0  # Below the chin, long hair returns to its own size and place over this length.
+_LEAN_TURN = 0.3  # Radians by which a head tips for each size that it moves sideways.
+
+
+@dataclass(frozen=True)
+class Placement:
+    growth: float = 1
+    lean: float = 0
+    """How far the head moves to its right in the picture, in sizes of its face."""
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    """Positions are in the photo's pixels, also where the grown head reaches beyond the photo."""
+
+    face: Face
+    cutout: Cutout
+    crown: Crown | None
+    hull: Points
+    """Of the head in the photo."""
+    warp: Warp
+    reshaped: Points
+    """The dense landmarks and then the hull, after the warp."""
+    placement: Placement
+
+    @classmethod
+    def of(cls, face: Face, cutout: Cutout, warp: Warp, placement: Placement) -> Head:
+        crown, edge = (
+            Crown.of(face, cutout),
+            [face.dense[landmarks.CONTOUR], cutout.outline("head")],
+        )
+        edge += [crown.outline()] if crown else []
+        hull = cv2.convexHull(np.vstack(edge).astype(np.float32))[:, 0]
+        return cls(
+            face, cutout, crown, hull, warp, warp.forward(np.vstack([face.dense, hull])), placement
+        )
+
+    @property
+    def moves(self) -> bool:
+        return self.placement != Placement() or bool(self.warp.shift.any())
+
+    @property
+    def size(self) -> float:
+        """Of the face as it is drawn."""
+        return self.face.frame.size * self.placement.growth
+
+    @cached_property
+    def _upright(self) -> Affine:
+        """To a frame with level eyes whose origin is the chin, in sizes of the face."""
+        frame = head.face_frame(self.face.dense)
+        return affine.chain(frame, affine.shifting(*-affine.apply(frame, self.face.dense[8])))
+
+    @cached_property
+    def matrix(self) -> Affine:
+        """The placement, from the reshaped head to the scene."""
+        growth, lean = self.placement.growth, self.placement.lean
+        placing = affine.turning(_LEAN_TURN * lean) * growth
+        placing[:, 2] = np.array([lean, -_PIVOT]) + placing[:, 1] * _PIVOT
+        return affine.chain(affine.chain(self._upright, placing), affine.invert(self._upright))
+
+    @cached_property
+    def dense(self) -> Points:
+        """The face's landmarks as they are drawn."""
+        return affine.apply(self.matrix, self.reshaped[: landmarks.COUNT])
+
+    @cached_property
+    def outline(self) -> Points:
+        """The hull of the head as it is drawn, down to its chin."""
+        points = affine.apply(self.matrix, self.reshaped[landmarks.COUNT :])
+        level = affine.apply(self._upright, points)
+        level[:, 1] = level[:, 1].clip(max=self._chin)
+        above = affine.apply(affine.invert(self._upright), level)
+        return cv2.convexHull(above.astype(np.float32))[:, 0].astype(float)
+
+    @cached_property
+    def reach(self) -> Points:
+        """Points whose bounds hold all of the layer, and all of the head as it was."""
+        outline = self.reshaped[landmarks.COUNT :]
+        points = np.vstack([affine.apply(self.matrix, outline), self.hull])
+        return np.array([points.min(0) - 0.2 * self.size, points.max(0) + 0.2 * self.size])
+
+    @cached_property
+    def _chin(self) -> float:
+        return float(affine.apply(self._upright, self.dense)[:, 1].max())
+
+    def origins(self, where: np.ndarray) -> np.ndarray:
+        """The place in the photo that the layer shows at each of a float32 grid of positions."""
+        rigid = cv2.transform(where, affine.invert(self.matrix))
+        settled = ramp(self._upright_at(where)[1], self._chin, self._chin + _TAPER)
+        placed = cv2.blendLinear(where, rigid, settled, 1 - settled)
+        return placed + self.warp.shift_at(placed)
+
+    def matte_at(self, where: np.ndarray) -> np.ndarray:
+        """How much of the photo belongs to the layer at each position.
+
+        The face is whole even where something covers it, or the layer would have a hole.
+        """
+        x, y = self._upright_at(where)
+        contour = affine.apply(self._upright, self.face.dense[landmarks.CONTOUR])
+        (left, top), (right, bottom) = contour.min(0), contour.max(0)
+        oval = np.hypot(
+            (2 * x - np.float32(left + right)) / np.float32(right - left),
+            (2 * y - np.float32(top + bottom)) / np.float32(bottom - top),
+        )
+        matte = np.maximum(self.cutout.at("head", self.sources(where)), ramp(oval, 0.8, 0.65))
+        return matte * self.crown.cover_at(where) if self.crown else matte
+
+    def sources(self, where: np.ndarray) -> np.ndarray:
+        """Where the colour of each position comes from: itself, unless it is above the photo."""
+        return self.crown.sources(where) if self.crown else where
+
+    def lifted_at(self, where: np.ndarray) -> np.ndarray:
+        """How far the old head is taken from the body: wholly above the chin, and not below."""
+        return ramp(self._upright_at(where)[1], 0.1, -0.1)
+
+    def neck_at(self, where: np.ndarray) -> np.ndarray:
+        """1 on a neck that runs from behind the mouth to a rounded end below the chin."""
+        x, y = self._upright_at(where)
+        p = affine.apply(self._upright, self.face.dense)
+        middle, girth = (p[3, 0] + p[13, 0]) / 3, min(0.44 * abs(p[12, 0] - p[4, 0]), 0.38)
+        end = self._chin + 0.22 * self.placement.growth
+        across, down = np.abs(x - np.float32(middle)) / np.float32(girth), (y + 0.2) / (end + 0.2)
+        return ramp(across**3 + np.abs(down) ** 3, 1.05, 0.95)
+
+    def _upright_at(self, where: np.ndarray) -> tuple[np.ndarray, ...]:
+        return tuple(cv2.split(cv2.transform(where, self._upright)))

@@ -1,0 +1,169 @@
+"""A photo as layers: the ground and the bodies as they are, and each head over them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+import cv2
+import numpy as np
+
+from caricato.compose.head import Head
+from caricato.core.arrays import Pixels, Points
+from caricato.faces.cutout import Cutout
+from caricato.faces.face import Face
+from caricato.faces.fringe import without_fringe
+from caricato.geometry import affine
+from caricato.geometry.blend import filled, grown, mix, ramp
+from caricato.geometry.view import View
+from caricato.media.layers import over, rgba
+
+_PATCH_FACE = 40  # The size of face, in pixels, at which the place of an old head is filled in.
+_CUT_FADE = 0.06  # Where the photo's border cuts a head, it fades out over this much of its size.
+
+
+@dataclass(frozen=True, eq=False)
+class HeadInView:
+    """A head's layer over the part of a view that it reaches."""
+
+    head: Head
+    window: View
+    at: tuple[slice, slice]
+    """The window's rows and columns in the view."""
+
+    @cached_property
+    def origins(self) -> np.ndarray:
+        return self.head.origins(self.window.grid())
+
+    @cached_property
+    def matte(self) -> np.ndarray:
+        return self.head.matte_at(self.origins)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Positions are in the photo's pixels. A view may reach beyond the photo."""
+
+    photo: Pixels
+    heads: Sequence[Head]
+    """From back to front."""
+    people: Mapping[Face, Cutout]
+    """Everyone who is set apart from the ground, whether their head is changed or not."""
+    ground: bool
+    """Whether the photo's own ground is kept."""
+    bodies: bool
+    """Without them, people end at the neck."""
+    _in_view: WeakKeyDictionary[View, list[HeadInView]] = field(
+        default_factory=WeakKeyDictionary, init=False
+    )
+
+    def heads_in(self, view: View) -> list[HeadInView]:
+        """From back to front. What they work out is kept for as long as the view is."""
+        if view not in self._in_view:
+            reached = [head for head in self.heads if view.meets(head.reach)]
+            self._in_view[view] = [HeadInView(head, *view.window(head.reach)) for head in reached]
+        return self._in_view[view]
+
+    def head_of(self, face: Face) -> Head:
+        return next(head for head in self.heads if head.face is face)
+
+    def bounds(self) -> Points:
+        """The top left and bottom right of all the people."""
+        reaches = [head.reach for head in self.heads]
+        points = np.vstack([*reaches, *self._reaches.values()])
+        return np.array([points.min(0), points.max(0)])
+
+    def render(self, view: View, ground: bool, edge: np.ndarray | None = None) -> Pixels:
+        """RGBA: the people, and with `ground` the photo behind them.
+
+        `edge` is how much of the photo shows at each pixel. Heads stand out over it.
+        """
+        picture = self.render_bodies(view, ground, edge)
+        for seen in self._moving(view):
+            picture[seen.at] = over(picture[seen.at], self.render_head(seen))
+        return picture
+
+    def render_bodies(self, view: View, ground: bool, edge: np.ndarray | None = None) -> Pixels:
+        """RGBA: all that stays where it is in the photo."""
+        colours, alpha = self._sampled(view.grid(), view.scale)
+        for seen in self._moving(view):
+            (patch, fill, hole), window, at = self._patches[seen.head], seen.window, seen.at
+            matrix, size = window.into(patch), (window.width, window.height)
+            fill, hole = (affine.transform(x, matrix, size) for x in (fill, hole))
+            colours[at] = mix(colours[at], fill, hole)
+        if not ground:
+            matte = self.body_matte(view)
+            colours, alpha = without_fringe(colours, matte), alpha * matte
+        return rgba(colours, alpha if edge is None else alpha * edge)
+
+    def render_head(self, seen: HeadInView) -> Pixels:
+        head, where, matte = seen.head, seen.head.sources(seen.origins), seen.matte
+        colours, alpha = self._sampled(where, seen.window.scale * head.placement.growth)
+        return rgba(without_fringe(colours, matte), alpha * matte * self.uncut(seen))
+
+    def uncut(self, seen: HeadInView) -> np.ndarray:
+        """0 where the photo's border cuts a head, rising to 1 a little way in."""
+        where, fade = seen.origins, _CUT_FADE * seen.head.face.frame.size
+        if seen.head.crown:
+            where = np.maximum(where, np.array([-np.inf, fade], np.float32))
+        return ramp(affine.inset(self.photo, where), 0, fade)
+
+    def body_matte(self, view: View) -> np.ndarray:
+        """How much of each pixel is a person's, less the heads that are lifted off."""
+        matte = self.map(view, "person")
+        for seen in self._moving(view):
+            head, where, at = seen.head, seen.window.grid(), seen.at
+            lifted = np.minimum(4 * head.matte_at(where), 1) * head.lifted_at(where)
+            matte[at] *= 1 - lifted * (1 - head.neck_at(where))
+        if not self.bodies:
+            where, kept = view.grid(), np.zeros_like(matte)
+            for head in self.heads:
+                kept = np.maximum(kept, head.neck_at(where))
+                kept = kept if head.moves else np.maximum(kept, head.matte_at(where))
+            matte = np.minimum(matte, kept)
+        return matte
+
+    def map(self, view: View, name: Literal["person", "hair", "skin"]) -> np.ndarray:
+        """One of the cut-outs' maps for all the people, as they are in the photo."""
+        result = np.zeros((view.height, view.width), np.float32)
+        for cutout, reach in self._reaches.items():
+            if view.meets(reach):
+                window, at = view.window(reach)
+                result[at] += cutout.at(name, window.grid())
+        return result.clip(0, 1)
+
+    @cached_property
+    def _reaches(self) -> dict[Cutout, Points]:
+        reaches = {}
+        for face, cutout in self.people.items():
+            points, margin = np.vstack([cutout.outline("person"), face.dense]), face.frame.size / 3
+            reaches[cutout] = np.array([points.min(0) - margin, points.max(0) + margin])
+        return reaches
+
+    def _moving(self, view: View) -> list[HeadInView]:
+        return [seen for seen in self.heads_in(view) if seen.head.moves]
+
+    def _sampled(self, where: np.ndarray, scale: float) -> tuple[Pixels, np.ndarray]:
+        """The photo's RGB, and its alpha from 0 to 1, which is 0 beyond its border."""
+        quality = cv2.INTER_CUBIC if scale > 0.9 else cv2.INTER_LINEAR
+        seen = affine.sample(self.photo, where, 1.3 * scale, quality)
+        inside = (affine.inset(self.photo, where) > -0.01).astype(np.float32)
+        if seen.shape[2] == 3:
+            return seen, inside
+        return np.ascontiguousarray(seen[..., :3]), inside * seen[..., 3] / np.float32(255)
+
+    @cached_property
+    def _patches(self) -> dict[Head, tuple[View, Pixels, np.ndarray]]:
+        """For each head, the hole that it leaves and what fills it. Little of that will show."""
+        patches = {}
+        for head in (head for head in self.heads if head.moves):
+            size = head.face.frame.size
+            patch = View.around(head.reach, margin=0.2 * size).scaled(_PATCH_FACE / size)
+            where = patch.grid()
+            hole = grown(np.minimum(4 * head.matte_at(where), 1), 1) * head.lifted_at(where)
+            colours, _ = self._sampled(where, patch.scale)
+            patches[head] = patch, filled(colours, 1 - grown(hole, 1)), hole
+        return patches

@@ -1,0 +1,36 @@
+"""Soft edges, and filling a hole in a picture from around it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cv2
+import numpy as np
+
+
+def ramp(values: Any, start: float, end: float) -> Any:
+    """0 at `start`, 1 at `end`, and a smooth step between. `end` may be the lower."""
+    along = np.clip((values - np.float32(start)) / np.float32(end - start), 0, 1)
+    return along * along * (3 - 2 * along)
+
+
+def mix(below: np.ndarray, above: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """`above` where the float32 `share` is 1, and `below` where it is 0."""
+    return cv2.blendLinear(above, below, share, 1 - share)
+
+
+def filled(image: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """The picture where `known` (float32) is 1, and elsewhere a blur of the nearest such parts."""
+    height, width = known.shape
+    if max(height, width) <= 2 or known.min() >= 1:
+        return image
+    weight = cv2.pyrDown(known) + 1e-6
+    mean = cv2.pyrDown(image * (known[..., None] + 1e-6)) / weight[..., None]
+    coarse = cv2.pyrUp(filled(mean, np.minimum(4 * weight, 1)), dstsize=(width, height))
+    return mix(coarse.astype(image.dtype), image, known)
+
+
+def grown(mask: np.ndarray, pixels: float) -> np.ndarray:
+    """A soft mask whose edge lies about this much further out; further in, if negative."""
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(abs(pixels)) + 1,) * 2)
+    return (cv2.dilate if pixels > 0 else cv2.erode)(mask, disc)

@@ -1,0 +1,70 @@
+"""Painting the people: all in one pass, and again each head that is too small for that.
+
+The scale follows the faces and not the picture's size, so a print has its preview's strokes.
+"""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from caricato.compose.framing import photo_edge
+from caricato.compose.scene import Scene
+from caricato.core import landmarks
+from caricato.core.cancel import stop_if_cancelled
+from caricato.geometry.blend import filled, grown
+from caricato.geometry.view import View
+from caricato.paint.contour import contoured
+from caricato.paint.layer import Layer
+from caricato.paint.painter import Look, Painter
+from caricato.paint.parts import part_maps
+
+_MOST_PIXELS = 1_200_000  # Of one pass.
+_FACE = 1.15  # Faces are painted this much larger than the painter learned them.
+_OWN_PASS = 1.4  # A head that wants this much more scale than the rest gets a pass of its own.
+_FEATHER = 0.2  # Over this share of its face's size, such a head's paint fades into the rest.
+
+
+def paint_people(painter: Painter, scene: Scene, view: View, look: Look) -> list[Layer]:
+    """Bottom layer first."""
+    if not scene.heads:
+        return []
+    largest = max(scene.heads, key=lambda head: head.size)
+    upright = View.around(view.corners(), largest.face.frame.quarters, margin=1)
+    shown = upright.window(scene.bounds())[0]
+    most = np.sqrt(_MOST_PIXELS / (shown.width * shown.height))
+    scale = min(most, _FACE * painter.details["face"] / largest.size)
+    layers = [_paint(painter, scene, shown.scaled(scale), view, look)]
+    for head in scene.heads:
+        own = _FACE * painter.details["face"] / head.size
+        if own > _OWN_PASS * scale:
+            width = _FEATHER * head.size
+            patch = View.around(head.outline, head.face.frame.quarters, margin=1.1 * width)
+            layer = _paint(painter, scene, patch.scaled(own), view, look)
+            layers.append(layer.feathered(head.outline, width))
+    return layers
+
+
+def _paint(painter: Painter, scene: Scene, area: View, view: View, look: Look) -> Layer:
+    stop_if_cancelled()
+    canvas = painter.canvas(area)
+    people = scene.render(canvas, ground=False)
+    matte = people[..., 3] / np.float32(255)
+    sized = [head for head in scene.heads if 1.8 * head.size * area.scale > painter.details["face"]]
+    marks = np.array([canvas.locate(head.dense[landmarks.PUBLIC]) for head in sized])
+    parts = part_maps(scene, canvas, matte) if "parts" in painter.details else None
+    # The people's colours carry on past their edge, so that the paint has no fringe.
+    colours = filled(np.ascontiguousarray(people[..., :3]), matte * matte)
+    painted = painter.run(colours, marks.reshape(-1, 2), look, parts)
+    painted, shape = contoured(painted, matte, scene, canvas, look)
+    layer = Layer(canvas, painted, shape, _fade(scene, view, canvas))
+    return layer.fitted(painter.model, view.scale)
+
+
+def _fade(scene: Scene, view: View, canvas: View) -> np.ndarray | None:
+    """Bodies fade out at the photo's border, and heads stand out over it."""
+    if (fade := photo_edge(scene, view, canvas)) is not None:
+        for seen in scene.heads_in(canvas):
+            whole = scene.uncut(seen) * cv2.blur(grown(seen.matte, 3), (3, 3))
+            fade[seen.at] = np.maximum(fade[seen.at], whole)
+    return fade
