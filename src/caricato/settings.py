@@ -57,6 +57,7 @@ class Settings:
             seed=options["seed"],
             features=parse_features(options["feature"]),
             example=self.example,
+            posed=options["expression"] is not None,
         )
 
     @property

@@ -211,3 +211,12 @@ def test_pictures_and_animations_take_the_expression(grinning):
     assert laughing.settings["expression"] == "laugh"
     assert not np.array_equal(plain.faces[0].target, laughing.faces[0].target)
     assert np.array_equal(moving.faces[0].target, laughing.faces[0].target)
+
+
+def test_the_shape_does_not_turn_a_frown_up(grinning):
+    def droop(exaggeration):
+        drawn = grinning.draw(expression="frown", exaggeration=exaggeration, style="photo", size=64)
+        lip, left, _, right = drawn.faces[0].target[13:]
+        return (left[1] + right[1]) / 2 - lip[1]
+
+    assert droop(1) > 0.75 * droop(0) > 0

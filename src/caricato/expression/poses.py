@@ -72,7 +72,7 @@ def _both(brow: Brow) -> tuple[Brow, Brow]:
 
 POSES: dict[ExpressionName, Pose] = {
     "smile": Pose(
-        Mouth(width=1.0, corners=(0.06, 0.06), upper=0.004, gap=None, lips=0.86),
+        Mouth(width=1.0, corners=(0.068, 0.068), upper=0.004, gap=None, lips=0.86),
         _both(Brow(inner=0.014, middle=0.016, outer=0.008)),
     ),
     "laugh": Pose(
@@ -95,30 +95,30 @@ POSES: dict[ExpressionName, Pose] = {
         jaw=0.09,
     ),
     "frown": Pose(
-        Mouth(width=0.76, corners=(-0.042, -0.042), upper=0.004, lips=0.85),
+        Mouth(width=0.76, corners=(-0.048, -0.048), upper=0.004, lips=0.85),
         _both(Brow(inner=-0.052, middle=-0.02, outer=0, knit=0.024)),
         (Eye(wide=1.12), Eye(wide=1.12)),
         furrow=1,
     ),
     "wink": Pose(
-        Mouth(width=0.98, corners=(0.036, 0.076), gap=None, aside=0.012, lips=0.86),
+        Mouth(width=0.98, corners=(0.042, 0.084), gap=None, aside=0.012, lips=0.86),
         (Brow(inner=0.026, middle=0.04, outer=0.024), Brow(inner=-0.014, middle=-0.022)),
         (Eye(wide=1.1), Eye(shut=0.2)),
     ),
     "sad": Pose(
-        Mouth(width=0.8, corners=(-0.052, -0.052), upper=0.008, lips=0.95),
+        Mouth(width=0.8, corners=(-0.06, -0.06), upper=0.008, lips=0.95),
         _both(Brow(inner=0.066, middle=0.004, outer=-0.022, knit=0.014)),
         (Eye(wide=1.15), Eye(wide=1.15)),
     ),
     "sceptical": Pose(
-        Mouth(width=0.72, corners=(-0.03, 0.016), aside=0.04, lips=0.85),
-        (Brow(inner=0.03, middle=0.082, outer=0.05), Brow(inner=-0.032, middle=-0.026, knit=0.012)),
+        Mouth(width=0.72, corners=(-0.048, 0.01), aside=0.045, lips=0.85),
+        (Brow(inner=0.04, middle=0.095, outer=0.06), Brow(inner=-0.032, middle=-0.026, knit=0.012)),
         (Eye(wide=1.2), Eye()),
     ),
     "sleepy": Pose(
-        Mouth(width=0.5, corners=(-0.045, -0.045), upper=0.012, gap=0.12, fullness=0.5, lips=0.8),
+        Mouth(width=0.5, corners=(-0.052, -0.052), upper=0.012, gap=0.14, fullness=0.5, lips=0.8),
         _both(Brow(inner=0.034, middle=0.028, outer=0)),
-        (Eye(shut=-0.23), Eye(shut=-0.23)),
+        (Eye(shut=-0.22), Eye(shut=-0.22)),
         jaw=0.06,
     ),
     "cheeky": Pose(

@@ -29,6 +29,8 @@ class Shaping:
     features: Mapping[str, float]
     example: Points | None
     """The dense landmarks of a caricature to be like."""
+    posed: bool = False
+    """Whether the face was given an expression. Its eyes and mouth are then not its own."""
 
 
 @lru_cache(maxsize=4)
@@ -52,6 +54,9 @@ def push_for(shapes: Shapes, subject: Subject, shaping: Shaping) -> np.ndarray:
         common, bolder = choose.common_push(shapes, subject), max(exaggeration - 1, 0)
         push = (1 + bolder) * own + (1 + tuning.BOLD_EVERYONE * bolder) * common
         push = min(exaggeration, 1) * limited(shapes, points, push)
+    if shaping.posed:
+        posed = min(exaggeration, 1) * traits.vector(**tuning.POSED)
+        push = np.where(np.isin(traits.NAMES, list(tuning.POSED)), posed, push)
     return _with_strengths(push, shaping.features).clip(-tuning.FURTHEST, tuning.FURTHEST)
 
 

@@ -56,6 +56,15 @@ TUNING = {
 
 GRIN = traits.vector(mouth_width=0.18, mouth_opening=0.4, cheek_width=0.03)
 """What a full smile gets besides."""
+POSED = {
+    "eye_size": 0.22,
+    "eye_opening": 0.1,
+    "mouth_width": 0.22,
+    "mouth_height": 0,
+    "mouth_opening": 0.3,
+    "smile": 0,
+}
+"""What a face that was given an expression gets: a frown must not turn up, nor a shut eye gape."""
 SMILING = (-0.16, -0.05)
 """`shapes.smile` of a straight mouth, and of a full smile."""
 WITH_BREADTH = traits.vector(
