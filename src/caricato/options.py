@@ -166,13 +166,14 @@ class FrameOptions(TypedDict, total=False):
         WithJsonSchema({"type": "string"}),
         option("keep", "keep, transparent, wash, a colour such as #ffd54f, or a picture", "KIND"),
     ]
+    outline: Annotated[
+        Outline, option(None, "cut out, with a die-cut border: white, or this colour", "[COLOUR]")
+    ]
     size: Annotated[
         int | None, option(None, "the longer side, in pixels", "PX", ge=MIN_SIZE, le=MAX_SIZE)
     ]
     face: Annotated[
-        Choice | None,
-        PlainValidator(lambda given: None if given is None else parse_choice(given)),
-        WithJsonSchema({"type": ["string", "integer", "array"], "items": {"type": "integer"}}),
+        Faces,
         option(None, f"{FACE_HELP} (default: in a scene all but bystanders, else largest)", "N"),
     ]
 
@@ -186,6 +187,8 @@ def check_options(given: Mapping[str, Any]) -> DrawOptions:
     options = checked(DrawOptions, given)
     if options["shape"] is not None and options["like"] is not None:
         raise OptionError("shape and like both choose the shape; give one")
+    if options["outline"] and isinstance(kind := options["background"], str) and kind == "keep":
+        options["background"] = "transparent"
     return options
 
 

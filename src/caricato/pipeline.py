@@ -24,6 +24,7 @@ from caricato.faces.face import Face
 from caricato.faces.photo import Photo, drawable, foreground
 from caricato.geometry.view import View
 from caricato.media.images import check_size
+from caricato.options import parse_outline
 from caricato.paint.aligned import paint_aligned
 from caricato.paint.ground import paint_ground
 from caricato.paint.light import judge_light
@@ -118,7 +119,8 @@ def paint(model: Model, scene: Scene, view: View, look: Look) -> list[Paint]:
 
 def finish(scene: Scene, view: View, layers: Sequence[Paint], settings: Settings) -> Pixels:
     """The picture's pixels: the layers over the background, within the frame's edge."""
-    return compose(scene, view, layers, settings.look.strength, settings.background, settings.frame)
+    strength, outline = settings.look.strength, parse_outline(settings.options["outline"])
+    return compose(scene, view, layers, strength, settings.background, settings.frame, outline)
 
 
 def drawn_faces(photo: Photo, scene: Scene, view: View) -> tuple[DrawnFace, ...]:

@@ -14,7 +14,7 @@ def disc():
 
 def border(alpha, scale=1):
     view = View.whole(alpha)
-    return Outline.around(alpha, view, (10, 20, 30)).render(view.scaled(scale))
+    return Outline.around(alpha, view, "#0a141e").render(view.scaled(scale))
 
 
 @pytest.mark.parametrize("scale", [1, 4])
@@ -39,3 +39,21 @@ def test_holes_notches_and_wisps_are_not_followed():
 
 def test_nothing_gets_no_border():
     assert not border(np.zeros((64, 48), np.uint8))[..., 3].any()
+
+
+def test_an_outline_cuts_the_head_out_and_goes_round_it(portrait):
+    options = {"style": "photo", "size": 256}
+    bare = portrait.draw(background="transparent", **options).image
+    drawn = portrait.draw(outline="lime", **options)
+    assert drawn.settings["outline"] == "lime"
+    assert np.array_equal(drawn.image[bare[..., 3] == 255], bare[bare[..., 3] == 255])
+    beside = cv2.dilate(bare[..., 3], np.ones((5, 5))) == 255
+    assert (drawn.image[beside & (bare[..., 3] == 0)] == (0, 255, 0, 255)).all()
+    assert (drawn.image[..., 3] == 255).sum() > 1.08 * (bare[..., 3] > 127).sum()
+    assert not drawn.image[[0, -1], :, 3].any() and not drawn.image[:, [0, -1], 3].any()
+
+
+def test_on_a_new_background_the_border_lies_between(portrait):
+    image = portrait.draw(outline=True, background="blue", style="photo", size=256).image
+    column = image[:, 128].tolist()
+    assert column[0] == [0, 0, 255] and column[: len(column) // 4].count([255, 255, 255]) >= 3

@@ -11,6 +11,7 @@ import numpy as np
 
 from caricato.compose.background import Background, backdrop
 from caricato.compose.framing import photo_edge
+from caricato.compose.outline import DETAIL, Outline
 from caricato.compose.scene import Scene
 from caricato.core.arrays import Pixels
 from caricato.core.cancel import stop_if_cancelled
@@ -46,19 +47,21 @@ def compose(
     strength: float,
     background: Background,
     frame: Frame,
+    outline: str | None = None,
 ) -> Pixels:
     """The layers over the background, or below a `strength` of 1 partly the scene unpainted."""
     behind = backdrop(background, scene, view)
+    border = _border(scene, layers, view, outline) if outline else None
     clear = frame.round or behind is None
     result = np.empty((view.height, view.width, 4 if clear else 3), np.uint8)
     for tile, at in view.tiles():
         stop_if_cancelled()
-        picture = np.zeros((tile.height, tile.width, 4), np.uint8)
-        for layer in layers:
-            layer.lay_on(picture, tile)
+        picture = _laid(layers, tile)
         if 0 < strength < 1:
             Unpainted(scene, view).lay_on(bare := np.empty_like(picture), tile)
             picture = faded(bare, picture, strength)
+        if border:
+            picture = over(border.render(tile), picture)
         if behind:
             picture = over(behind(tile), picture)
         if frame.round:
@@ -67,6 +70,19 @@ def compose(
     if clear:
         result[result[..., 3] == 0] = 0  # What is cut away must not linger, unseen, in the file.
     return result
+
+
+def _laid(layers: Sequence[Paint], view: View) -> Pixels:
+    picture = np.zeros((view.height, view.width, 4), np.uint8)
+    for layer in layers:
+        layer.lay_on(picture, view)
+    return picture
+
+
+def _border(scene: Scene, layers: Sequence[Paint], view: View, colour: str) -> Outline:
+    view = view.scaled(DETAIL / max(view.width, view.height))
+    face = max((head.size for head in scene.heads), default=np.inf)
+    return Outline.around(_laid(layers, view)[..., 3], view, colour, face)
 
 
 def _disc(tile: View, view: View) -> np.ndarray:

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from PIL import ImageColor
 
 from caricato.core.arrays import Pixels
 from caricato.geometry import affine
 from caricato.geometry.view import View
+from caricato.media.layers import rgba
 
 WIDTH = 0.022
 """Of a border, as a share of the picture's longer side."""
 DETAIL = 768
 """The longer side at which a border is worked out. It is then sharp at any size."""
+_WIDEST = 0.06  # In face sizes, so that the border fits in the room that a scene leaves a head.
 _BRIDGE = 2.0  # The radius of the tightest inward bend, in widths: a die cuts no deep notch.
 _SMOOTHING = 0.5  # In widths.
 _SOLID = 128  # What is less opaque than this is a wisp, which the border does not follow.
@@ -25,12 +28,13 @@ class Outline:
     view: View
     depth: np.ndarray
     """float32: how far each pixel of the view is inside the border's edge; negative outside."""
-    colour: tuple[int, ...]
+    colour: str
+    """As CSS names it."""
 
     @classmethod
-    def around(cls, alpha: np.ndarray, view: View, colour: tuple[int, ...]) -> Outline:
-        """The border round a uint8 `alpha`, which shows `view`."""
-        width = WIDTH * max(alpha.shape)
+    def around(cls, alpha: np.ndarray, view: View, colour: str, face: float = np.inf) -> Outline:
+        """The border round a uint8 `alpha`, which shows `view`. `face` is its largest's size."""
+        width = min(WIDTH * max(alpha.shape), _WIDEST * face * view.scale)
         pad = int((2 + _BRIDGE) * width) + 2
         bare = np.pad(alpha < _SOLID, pad, constant_values=True)
         # Growing too far and shrinking back closes notches, and holes are then filled.
@@ -44,9 +48,7 @@ class Outline:
         """RGBA of the border and all within it, to lie under the cut-out."""
         depth = affine.transform(self.depth, view.into(self.view), (view.width, view.height))
         cover = (depth * (view.scale / self.view.scale) + 0.5).clip(0, 1)
-        border = np.empty((view.height, view.width, 4), np.uint8)
-        border[..., :3], border[..., 3] = self.colour, 255 * cover + 0.5
-        return border
+        return rgba(np.full((*cover.shape, 3), ImageColor.getrgb(self.colour)[:3], np.uint8), cover)
 
 
 def _distance(inside: np.ndarray) -> np.ndarray:

@@ -49,7 +49,7 @@ LAYOUTS: dict[ExpressionName, Layout] = {
 
 
 def lay_out(
-    head: Pixels, eyes: Points, layout: Layout, border: tuple[int, ...] | None
+    head: Pixels, eyes: Points, layout: Layout, border: str | None
 ) -> tuple[Pixels, Affine]:
     """The sticker of an RGBA cut-out, and the map from its pixels to the cut-out's.
 

@@ -10,8 +10,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from PIL import ImageColor
-
 from caricato import pipeline
 from caricato.core.declare import checked, declared
 from caricato.core.errors import OptionError, naming
@@ -118,8 +116,7 @@ def _draw_sticker(
     head = pipeline.draw(model, photo, settings.head.but(expression=name))
     (face,), outline = head.faces, settings.outline
     layout = LAYOUTS[name] if settings.emblems == "show" else replace(LAYOUTS[name], emblem=None)
-    border = ImageColor.getrgb(outline)[:3] if outline else None
-    image, to_head = lay_out(head.image, face.shown[_EYES], layout, border)
+    image, to_head = lay_out(head.image, face.shown[_EYES], layout, outline)
     face = replace(face, shown=affine.apply(affine.invert(to_head), face.shown))
     recorded = head.settings | {"outline": outline or "none", "emblems": settings.emblems}
     recorded = {key: value for key, value in recorded.items() if key in declared(StickerOptions)}
