@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from caricato.compose.arrange import Change, arranged, growth_of
+from caricato.compose.figure import Figure
 from caricato.compose.finish import Paint, Unpainted, compose
 from caricato.compose.framing import frame_view
 from caricato.compose.scene import Scene
@@ -19,7 +20,6 @@ from caricato.core import landmarks
 from caricato.core.arrays import Pixels
 from caricato.core.errors import OptionError, naming
 from caricato.expression.express import express as give_expression
-from caricato.faces.cutout import Cutout
 from caricato.faces.face import Face
 from caricato.faces.photo import Photo, drawable, foreground
 from caricato.geometry.view import View
@@ -70,11 +70,14 @@ def express(photo: Photo, faces: Sequence[Face], settings: Settings) -> tuple[Ph
 
 def cut_out(
     model: Model, photo: Photo, faces: Sequence[Face], settings: Settings
-) -> dict[Face, Cutout]:
+) -> dict[Face, Figure]:
     """The chosen people, and in a scene that keeps its ground, those who stand with them."""
     company = settings.frame.whole and not settings.background.replaced
     people = dict.fromkeys([*faces, *(foreground(photo.faces) if company else ())])
-    return {face: photo.cutout(model, face, settings.bodies) for face in people}
+    return {
+        face: Figure(photo.image, face, photo.cutout(model, face, settings.bodies))
+        for face in people
+    }
 
 
 def shape(
@@ -90,7 +93,7 @@ def shape(
 
 
 def arrange(
-    photo: Photo, people: Mapping[Face, Cutout], changes: Mapping[Face, Change], settings: Settings
+    photo: Photo, people: Mapping[Face, Figure], changes: Mapping[Face, Change], settings: Settings
 ) -> Scene:
     """Each changed head as a layer over the photo, clear of the other faces."""
     ground = not settings.background.replaced

@@ -75,7 +75,7 @@ def test_the_feature_head_sets_the_growth(portrait):
 def test_the_old_head_does_not_show_behind_one_that_shrinks(figure):
     drawn = figure.draw(style="photo", exaggeration=0, feature={"head": -2})
     (head,) = scene_of(figure, exaggeration=0, feature={"head": -2}).heads
-    hair = head.cutout.at("hair", affine.grid(900, 1100)) > 0.9
+    hair = head.figure.at("hair", affine.grid(900, 1100)) > 0.9
     hair[int(head.outline[:, 1].min()) - 4 :] = False
     assert hair.sum() > 200
     assert np.abs(drawn.image[hair].mean(0) - 205).max() < 30 < 205 - figure.image[hair].mean()

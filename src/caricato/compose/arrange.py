@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from caricato.compose.figure import Figure
 from caricato.compose.head import Head, Placement
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
 from caricato.core.frames import Frame
-from caricato.faces.cutout import Cutout
 from caricato.faces.face import Face
 from caricato.geometry import affine
 from caricato.shape.plan import Shaping
@@ -26,6 +26,7 @@ _BOLDER = 0.3  # The share of its effect on growth that exaggeration keeps past 
 _FEATURE_GROWTH = 0.15  # The logarithm of the growth that `--feature head=2` adds.
 _MOST_LEAN, _LEAN_STEP, _SHRINK_STEP = 0.4, 0.04, 0.985
 _OVERLAP = 0.02  # How much deeper than in the photo a head may reach over a face, in its size.
+_UNEVEN = 1.12  # The most that a head grows, against the median of its group.
 _ROUNDS = 60
 
 
@@ -58,10 +59,10 @@ def growth_of(photo: Pixels, faces: Sequence[Face], frame: Frame, shaping: Shapi
     return float(usual ** (share * kept) * np.exp(_FEATURE_GROWTH * (strength - kept)))
 
 
-def arranged(people: Mapping[Face, Cutout], changes: Mapping[Face, Change]) -> list[Head]:
+def arranged(people: Mapping[Face, Figure], changes: Mapping[Face, Change]) -> list[Head]:
     """The changed heads from back to front. The other `people` stay as they are."""
     heads = [
-        Head.of(face, people[face], reshape(face, change.push), Placement(change.growth))
+        Head.of(people[face], reshape(face, change.push), Placement(change.growth))
         for face, change in changes.items()
     ]
     heads = _spread(_back_to_front(heads), [face for face in people if face not in changes])
@@ -73,7 +74,7 @@ def _steered(head: Head, change: Change) -> Head:
     if change.wanted is None:
         return head
     wanted = affine.apply(affine.invert(head.matrix), change.wanted)
-    return Head.of(head.face, head.cutout, reshape(head.face, change.push, wanted), head.placement)
+    return Head.of(head.figure, reshape(head.face, change.push, wanted), head.placement)
 
 
 def _back_to_front(heads: Sequence[Head]) -> list[Head]:
@@ -82,7 +83,7 @@ def _back_to_front(heads: Sequence[Head]) -> list[Head]:
     for one, other in itertools.permutations(heads, 2):
         if one.face.frame.gap(other.face.frame) < 2:
             rim = other.face.dense[None, landmarks.CONTOUR].astype(np.float32)
-            level[one] += 3 * one.face.frame.size * one.cutout.at("head", rim).mean()
+            level[one] += 3 * one.face.frame.size * one.figure.at("head", rim).mean()
     return sorted(heads, key=lambda head: level[head])
 
 
@@ -103,12 +104,15 @@ def _spread(heads: Sequence[Head], others: Sequence[Face]) -> list[Head]:
     for _ in range(_ROUNDS):
         drawn = [*(face.dense for face in others), *(head.dense for head in heads)]
         leans, crowded = np.zeros(len(faces)), set[int]()
-        for (front, back), most in allowed.items():
-            if _depth(heads[front].outline, drawn[back]) > most:
+        for (front, back), deepest in allowed.items():
+            if _depth(heads[front].outline, drawn[back]) > deepest:
                 pair = [len(others) + front, back]
                 away = drawn[pair[0]].mean(0) - drawn[back].mean(0)
                 leans[pair] += _LEAN_STEP * away[0] / (np.linalg.norm(away) + 1) * np.array([1, -1])
                 crowded.update(pair)
+        # One head that grows much more than the others looks wrong, not funny.
+        most = _UNEVEN * np.median([head.placement.growth for head in heads] or 1)
+        crowded |= {len(others) + n for n, head in enumerate(heads) if head.placement.growth > most}
         if not crowded:
             break
         for index in crowded - set(range(len(others))):

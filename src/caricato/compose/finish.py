@@ -36,7 +36,7 @@ class Unpainted:
     view: View
 
     def lay_on(self, canvas: Pixels, view: View) -> None:
-        edge = photo_edge(self.scene, self.view, view)
+        edge = photo_edge(self.scene, self.view, view, self.scene.ground)
         canvas[:] = self.scene.render(view, self.scene.ground, edge)
 
 

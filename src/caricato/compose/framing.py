@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
 from caricato.compose.head import Head
@@ -15,10 +16,11 @@ from caricato.geometry.blend import ramp
 from caricato.geometry.view import View
 
 _LEAST_SIDE = 512
+_OUTWARD = np.array([[-1], [1]])
 # In sizes of the drawn face:
 _HEADROOM = 0.1  # Between a head and a scene's edge.
 _BUST = 0.3  # What a close frame shows below the chin.
-_CUT = 0.08  # What shows beyond the features, on a side where the photo's border cuts the head.
+_BROW_ROOM = 0.1  # The least that shows above the brows of a head that runs off the picture.
 _FADE = 0.06  # The photo fades into paper over this share of the picture's shorter side.
 _OPEN = 0.01  # It begins to, once this much paper shows beyond it.
 
@@ -44,21 +46,22 @@ def frame_view(
     return view.scaled((size or usual) / max(view.width, view.height))
 
 
-def photo_edge(scene: Scene, view: View, tile: View) -> np.ndarray | None:
-    """How much of the photo shows over a tile of the view; None if the photo fills the view."""
+def photo_edge(scene: Scene, view: View, tile: View, ground: bool) -> np.ndarray | None:
+    """How much of the photo shows over a tile of the view; None if all of it does.
+
+    The `ground` fades out at every border that is in view, and people only at the lower one.
+    """
     side = min(view.width, view.height) / view.scale
-    last, corners = np.array(scene.photo.shape[1::-1]) - 1, view.corners()
-    paper = np.array([-corners.min(0), corners.max(0) - last]) / side
-    if paper.max() * side <= 0.5:
+    photo, shown = _bounds(View.whole(scene.photo).corners()), _bounds(view.corners())
+    paper = _OUTWARD * (shown - photo) * (1 if ground else np.array([[0, 0], [0, 1]]))
+    if paper.max() <= 0.5:
         return None
     # The fade of a side with little paper beyond it lies out of view, so it comes on gradually.
-    low, high = np.array([[0, 0], last]) + np.array([[-1], [1]]) * _FADE * side * ramp(
-        paper, _OPEN, 0
-    )
-    x, y = tile.grid().transpose(2, 0, 1)
-    across = ramp(np.minimum(x - np.float32(low[0]), np.float32(high[0]) - x), 0, _FADE * side)
-    down = ramp(np.minimum(y - np.float32(low[1]), np.float32(high[1]) - y), 0, _FADE * side)
-    return across * down
+    ends = photo + _OUTWARD * np.where(paper, _FADE * ramp(paper / side, _OPEN, 0), 1) * side
+    (left, top), (right, bottom) = ends.tolist()
+    x, y = cv2.split(tile.grid())
+    across, down = np.minimum(x - left, right - x), np.minimum(y - top, bottom - y)
+    return ramp(across, 0, _FADE * side) * ramp(down, 0, _FADE * side)
 
 
 def _roomy(scene: Scene, shape: np.ndarray | None) -> View:
@@ -68,15 +71,15 @@ def _roomy(scene: Scene, shape: np.ndarray | None) -> View:
     low, high = np.zeros(2), size
     if shape is not None and scene.people:
         low, high = scene.bounds().clip(0, size)
-    cut_top = False
+    ceiling = -np.inf
     for head in (head for head in scene.heads if head.moves):
         # Room comes gradually, so that a head that hardly changes needs none.
         margin = _HEADROOM * min(5 * abs(head.placement.growth - 1), 1)
-        (start, end), cuts = _room(scene, head, whole, margin)
-        low, high, cut_top = np.minimum(low, start), np.maximum(high, end), cut_top or cuts[0, 1]
+        (start, end), cut = _room(head, whole, margin)
+        low, high, ceiling = np.minimum(low, start), np.maximum(high, end), max(ceiling, cut)
     shape = size if shape is None else shape * (size / shape).min()
     zoom = max(((high - low) / shape).max(), 1)
-    start = _placed(low, high, zoom * shape, whole.height, cut_top)
+    start = _placed(low, high, zoom * shape, whole.height, ceiling)
     if zoom * shape[0] <= whole.width and low[0] >= 0 and high[0] <= whole.width:
         start[0] = start[0].clip(0, whole.width - zoom * shape[0])
     matrix = affine.chain(affine.scaling(zoom, zoom), affine.shifting(*start))
@@ -85,41 +88,38 @@ def _roomy(scene: Scene, shape: np.ndarray | None) -> View:
 
 def _close(scene: Scene, head: Head, frame: Frame, shape: np.ndarray | None) -> View:
     level = View.around(head.outline, head.face.frame.quarters)
-    (low, high), cuts = _room(scene, head, level, frame.margin)
+    (low, high), ceiling = _room(head, level, frame.margin)
     floor = level.locate(View.whole(scene.photo).corners())[:, 1].max() + 1
     chin = level.locate(head.dense)[:, 1].max()
     high[1] = chin + (_BUST + frame.margin) * head.size
     if scene.bodies:
         high[1] = max(min(high[1], floor), chin + _HEADROOM * head.size)
     span = high - low if shape is None else shape * ((high - low) / shape).max()
-    start = _placed(low, high, span, floor if scene.bodies else np.inf, cuts[0, 1])
+    start = _placed(low, high, span, floor if scene.bodies else np.inf, ceiling)
     return level.part(*np.round([*start, *span]).astype(int).tolist())
 
 
-def _placed(low: Points, high: Points, span: np.ndarray, floor: float, cut_top: bool) -> Points:
+def _placed(low: Points, high: Points, span: np.ndarray, floor: float, ceiling: float) -> Points:
     """The top left of a view of `span` that is centred on some bounds.
 
     It reaches no lower than it must past the `floor`, so that bodies stand on its edge, unless
-    that would show where the top of a head is cut.
+    that would take it above the `ceiling`.
     """
     left, top = (low + high - span) / 2
-    return np.array([left, low[1] if cut_top else min(top, max(floor, high[1]) - span[1])])
+    return np.array([left, max(min(top, max(floor, high[1]) - span[1]), min(ceiling, low[1]))])
 
 
-def _room(scene: Scene, head: Head, level: View, margin: float) -> tuple[Points, np.ndarray]:
-    """The bounds that a head needs in a view's pixels, and on which of their sides it is cut.
+def _room(head: Head, level: View, margin: float) -> tuple[Points, float]:
+    """The bounds that a head needs in a view's pixels, and how high the view may reach.
 
-    Where the photo's border cuts a head, it runs off the picture as it does in the photo.
+    A head whose forehead the photo lacks runs off the picture, as it does in the photo.
     """
-    old, border = (
-        level.locate(points) for points in (head.hull, View.whole(scene.photo).corners())
-    )
-    outward, near = np.array([[-1], [1]]), _CUT * head.face.frame.size / 4
-    cuts = outward * (_bounds(old) - _bounds(border)) > -near
-    cuts[1, 1], cuts[0, 1] = False, cuts[0, 1] and not head.crown
-    room = _bounds(level.locate(head.outline)) + outward * margin * head.size
-    features = _bounds(level.locate(head.dense[landmarks.IBUG])) + outward * _CUT * head.size
-    return np.where(cuts, features, room), cuts
+    room = _bounds(level.locate(head.outline)) + _OUTWARD * margin * head.size
+    if head.face.frame.quarters or not head.figure.lacks_forehead:
+        return room, -np.inf
+    ceiling = room[0, 1] + (margin + _BROW_ROOM) * head.size
+    room[0, 1] = level.locate(head.dense[landmarks.IBUG])[:, 1].min() - _BROW_ROOM * head.size
+    return room, ceiling
 
 
 def _bounds(points: Points) -> Points:

@@ -8,10 +8,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from caricato.compose.crown import Crown
+from caricato.compose.figure import Figure
 from caricato.core import landmarks
 from caricato.core.arrays import Affine, Points
-from caricato.faces.cutout import Cutout
 from caricato.faces.face import Face
 from caricato.geometry import affine, head
 from caricato.geometry.blend import ramp
@@ -34,9 +33,7 @@ class Placement:
 class Head:
     """Positions are in the photo's pixels, also where the grown head reaches beyond the photo."""
 
-    face: Face
-    cutout: Cutout
-    crown: Crown | None
+    figure: Figure
     hull: Points
     """Of the head in the photo."""
     warp: Warp
@@ -45,16 +42,14 @@ class Head:
     placement: Placement
 
     @classmethod
-    def of(cls, face: Face, cutout: Cutout, warp: Warp, placement: Placement) -> Head:
-        crown, edge = (
-            Crown.of(face, cutout),
-            [face.dense[landmarks.CONTOUR], cutout.outline("head")],
-        )
-        edge += [crown.outline()] if crown else []
-        hull = cv2.convexHull(np.vstack(edge).astype(np.float32))[:, 0]
-        return cls(
-            face, cutout, crown, hull, warp, warp.forward(np.vstack([face.dense, hull])), placement
-        )
+    def of(cls, figure: Figure, warp: Warp, placement: Placement) -> Head:
+        hull = cv2.convexHull(figure.outline("head").astype(np.float32))[:, 0]
+        reshaped = warp.forward(np.vstack([figure.face.dense, hull]))
+        return cls(figure, hull, warp, reshaped, placement)
+
+    @property
+    def face(self) -> Face:
+        return self.figure.face
 
     @property
     def moves(self) -> bool:
@@ -123,12 +118,7 @@ class Head:
             (2 * x - np.float32(left + right)) / np.float32(right - left),
             (2 * y - np.float32(top + bottom)) / np.float32(bottom - top),
         )
-        matte = np.maximum(self.cutout.at("head", self.sources(where)), ramp(oval, 0.8, 0.65))
-        return matte * self.crown.cover_at(where) if self.crown else matte
-
-    def sources(self, where: np.ndarray) -> np.ndarray:
-        """Where the colour of each position comes from: itself, unless it is above the photo."""
-        return self.crown.sources(where) if self.crown else where
+        return np.maximum(self.figure.at("head", where), ramp(oval, 0.8, 0.65))
 
     def lifted_at(self, where: np.ndarray) -> np.ndarray:
         """How far the old head is taken from the body: wholly above the chin, and not below."""

@@ -11,18 +11,17 @@ from weakref import WeakKeyDictionary
 import cv2
 import numpy as np
 
+from caricato.compose.figure import Figure, rim_sources
 from caricato.compose.head import Head
 from caricato.core.arrays import Pixels, Points
-from caricato.faces.cutout import Cutout
 from caricato.faces.face import Face
 from caricato.faces.fringe import without_fringe
 from caricato.geometry import affine
-from caricato.geometry.blend import filled, grown, mix, ramp
+from caricato.geometry.blend import filled, grown, mix
 from caricato.geometry.view import View
 from caricato.media.layers import over, rgba
 
 _PATCH_FACE = 40  # The size of face, in pixels, at which the place of an old head is filled in.
-_CUT_FADE = 0.06  # Where the photo's border cuts a head, it fades out over this much of its size.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +49,7 @@ class Scene:
     photo: Pixels
     heads: Sequence[Head]
     """From back to front."""
-    people: Mapping[Face, Cutout]
+    people: Mapping[Face, Figure]
     """Everyone who is set apart from the ground, whether their head is changed or not."""
     ground: bool
     """Whether the photo's own ground is kept."""
@@ -100,16 +99,8 @@ class Scene:
         return rgba(colours, alpha if edge is None else alpha * edge)
 
     def render_head(self, seen: HeadInView) -> Pixels:
-        head, where, matte = seen.head, seen.head.sources(seen.origins), seen.matte
-        colours, alpha = self._sampled(where, seen.window.scale * head.placement.growth)
-        return rgba(without_fringe(colours, matte), alpha * matte * self.uncut(seen))
-
-    def uncut(self, seen: HeadInView) -> np.ndarray:
-        """0 where the photo's border cuts a head, rising to 1 a little way in."""
-        where, fade = seen.origins, _CUT_FADE * seen.head.face.frame.size
-        if seen.head.crown:
-            where = np.maximum(where, np.array([-np.inf, fade], np.float32))
-        return ramp(affine.inset(self.photo, where), 0, fade)
+        colours, alpha = self._sampled(seen.origins, seen.window.scale * seen.head.placement.growth)
+        return rgba(without_fringe(colours, seen.matte), alpha * seen.matte)
 
     def body_matte(self, view: View) -> np.ndarray:
         """How much of each pixel is a person's, less the heads that are lifted off."""
@@ -129,31 +120,30 @@ class Scene:
     def map(self, view: View, name: Literal["person", "hair", "skin"]) -> np.ndarray:
         """One of the cut-outs' maps for all the people, as they are in the photo."""
         result = np.zeros((view.height, view.width), np.float32)
-        for cutout, reach in self._reaches.items():
+        for figure, reach in self._reaches.items():
             if view.meets(reach):
                 window, at = view.window(reach)
-                result[at] += cutout.at(name, window.grid())
+                result[at] += figure.at(name, window.grid())
         return result.clip(0, 1)
 
     @cached_property
-    def _reaches(self) -> dict[Cutout, Points]:
+    def _reaches(self) -> dict[Figure, Points]:
         reaches = {}
-        for face, cutout in self.people.items():
-            points, margin = np.vstack([cutout.outline("person"), face.dense]), face.frame.size / 3
-            reaches[cutout] = np.array([points.min(0) - margin, points.max(0) + margin])
+        for face, figure in self.people.items():
+            points, margin = figure.outline("person"), face.frame.size / 3
+            reaches[figure] = np.array([points.min(0) - margin, points.max(0) + margin])
         return reaches
 
     def _moving(self, view: View) -> list[HeadInView]:
         return [seen for seen in self.heads_in(view) if seen.head.moves]
 
     def _sampled(self, where: np.ndarray, scale: float) -> tuple[Pixels, np.ndarray]:
-        """The photo's RGB, and its alpha from 0 to 1, which is 0 beyond its border."""
+        """The photo's RGB, and its alpha from 0 to 1."""
         quality = cv2.INTER_CUBIC if scale > 0.9 else cv2.INTER_LINEAR
-        seen = affine.sample(self.photo, where, 1.3 * scale, quality)
-        inside = (affine.inset(self.photo, where) > -0.01).astype(np.float32)
+        seen = affine.sample(self.photo, rim_sources(self.photo, where), 1.3 * scale, quality)
         if seen.shape[2] == 3:
-            return seen, inside
-        return np.ascontiguousarray(seen[..., :3]), inside * seen[..., 3] / np.float32(255)
+            return seen, np.ones(seen.shape[:2], np.float32)
+        return np.ascontiguousarray(seen[..., :3]), seen[..., 3] / np.float32(255)
 
     @cached_property
     def _patches(self) -> dict[Head, tuple[View, Pixels, np.ndarray]]:

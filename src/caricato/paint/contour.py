@@ -7,7 +7,6 @@ import numpy as np
 
 from caricato.compose.scene import Scene
 from caricato.core.arrays import Pixels
-from caricato.geometry import affine
 from caricato.geometry.blend import mix, ramp
 from caricato.geometry.view import View
 from caricato.paint.painter import Look
@@ -22,8 +21,9 @@ def contoured(
 ) -> tuple[Pixels, np.ndarray]:
     """The paint with its lines, and the smoothed shape of the people."""
     shape = cv2.GaussianBlur(matte, (0, 0), _SMOOTHING)
+    floor = len(scene.photo) - 0.5
     line = ramp(shape, 0.93, 0.75) * ramp(
-        affine.inset(scene.photo, canvas.grid()), 2 / canvas.scale, 6 / canvas.scale
+        floor - canvas.grid()[..., 1], *np.array([2, 6]) / canvas.scale
     )
     for seen in scene.heads_in(canvas):
         own = cv2.GaussianBlur(seen.matte, (0, 0), _SMOOTHING)

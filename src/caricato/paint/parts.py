@@ -29,7 +29,7 @@ def part_maps(scene: Scene, view: View, matte: np.ndarray) -> np.ndarray:
         head, face, where, at = seen.head, seen.head.face, seen.origins, seen.at
         cells = lens.to_cells(face.view, where, len(face.maps))
         own = [affine.sample(face.maps[..., list(ids)].sum(2), cells, fill=0) for ids in _FEATURES]
-        own += [head.cutout.at(name, head.sources(where)) for name in ("skin", "hair")]
+        own += [head.figure.at(name, where) for name in ("skin", "hair")]
         for below, above in zip([*features, skin, hair], own, strict=True):
             below[at] += seen.matte * (above - below[at])
     eyes, teeth, *overlays = features

@@ -62,9 +62,8 @@ def _paint(painter: Painter, scene: Scene, area: View, view: View, look: Look) -
 
 
 def _fade(scene: Scene, view: View, canvas: View) -> np.ndarray | None:
-    """Bodies fade out at the photo's border, and heads stand out over it."""
-    if (fade := photo_edge(scene, view, canvas)) is not None:
+    """Bodies fade out at the photo's lower border, and heads stand out over it."""
+    if (fade := photo_edge(scene, view, canvas, ground=False)) is not None:
         for seen in scene.heads_in(canvas):
-            whole = scene.uncut(seen) * cv2.blur(grown(seen.matte, 3), (3, 3))
-            fade[seen.at] = np.maximum(fade[seen.at], whole)
+            fade[seen.at] = np.maximum(fade[seen.at], cv2.blur(grown(seen.matte, 3), (3, 3)))
     return fade

@@ -1,0 +1,120 @@
+"""A cut-out person, rounded off where the photo's border cuts a crown or a shoulder.
+
+The photo's rim is mirrored outward and stretched, and an arch over each cut says how much of that
+belongs to the person. The lower border is left as it is: people stand on it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from caricato.core import landmarks
+from caricato.core.arrays import Pixels, Points
+from caricato.faces.cutout import Cutout, Name
+from caricato.faces.face import Face
+from caricato.geometry.blend import ramp
+
+# Lengths are in sizes of the face.
+_DEPTH = 0.15  # A cut's length is taken at the border and this far in, to fit an arc.
+_HIGHEST = 0.3
+_ROUNDING = 0.9  # A long arch reaches its full height this far from its end.
+_LEAST_ROOM = 0.3  # Between brows and border. With less, a forehead would have to be invented.
+_STEP = 0.02
+_STRETCH = 2.5
+_LEFT, _TOP, _RIGHT = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    photo: Pixels
+    face: Face
+    cutout: Cutout
+
+    def at(self, name: Name, where: np.ndarray) -> np.ndarray:
+        """As `Cutout.at`, and beyond the border too."""
+        values = self.cutout.at(name, rim_sources(self.photo, where))
+        for side, heights in self._arches.items():
+            along, out = self._beside(side, where)
+            beyond = out > 0
+            height = np.interp(along[beyond], self._steps(side), heights)
+            values[beyond] *= ramp(height - out[beyond], 0, 1.5)
+        return values
+
+    def outline(self, name: Name) -> Points:
+        """Points that hold the map's largest piece."""
+        points = [self.cutout.outline(name), self.face.dense[landmarks.CONTOUR]]
+        for side, heights in self._arches.items():
+            if heights.any():
+                on_map = self.cutout.at(name, self._grid(side, 1))[0] > 0.5
+                points.append(self._grid(side, -heights)[0, on_map & (heights > 0)])
+        return np.vstack(points)
+
+    @property
+    def lacks_forehead(self) -> bool:
+        """Whether the upper border cuts too much of the head for it to be rounded off."""
+        brows = self.face.dense[landmarks.LEFT_BROW[0] : landmarks.NOSE[0], 1].min()
+        return bool(brows < _LEAST_ROOM * self.face.frame.size)
+
+    @cached_property
+    def _arches(self) -> dict[int, np.ndarray]:
+        """For each side, how far the person reaches beyond it at each of its steps, in pixels."""
+        size, arches = self.face.frame.size, {}
+        for side in (_LEFT, _TOP, _RIGHT):
+            rim, inner = (
+                self.cutout.at("person", self._grid(side, depth))[0] > 0.5
+                for depth in (1, _DEPTH * size)
+            )
+            arches[side] = size * _arch_heights(rim, inner, open_ended=side != _TOP)
+        return arches
+
+    def _steps(self, side: int) -> np.ndarray:
+        length = self.photo.shape[side == _TOP] - 1
+        return np.linspace(0, length, int(length / (_STEP * self.face.frame.size)) + 2)
+
+    def _grid(self, side: int, depth: float | np.ndarray) -> np.ndarray:
+        """One row of positions along a side, `depth` inside it."""
+        along = self._steps(side)
+        across = np.zeros_like(along) + (
+            self.photo.shape[1] - 1 - depth if side == _RIGHT else depth
+        )
+        return np.dstack([along, across] if side == _TOP else [across, along]).astype(np.float32)
+
+    def _beside(self, side: int, where: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How far along a side positions are, and how far beyond it."""
+        x, y = where[..., 0], where[..., 1]
+        if side == _TOP:
+            return x, -0.5 - y
+        return y, -0.5 - x if side == _LEFT else x - (self.photo.shape[1] - 0.5)
+
+
+def rim_sources(photo: Pixels, where: np.ndarray) -> np.ndarray:
+    """Where the colour of each of a float32 grid of positions comes from: on the photo, itself."""
+    (x, y), last = cv2.split(where), photo.shape[1] - 1
+    x = np.minimum(np.maximum(x, -x / _STRETCH), last + (last - x) / _STRETCH * (x > last))
+    return cv2.merge([x.astype(np.float32), np.maximum(y, -y / _STRETCH)])
+
+
+def _arch_heights(rim: np.ndarray, inner: np.ndarray, open_ended: bool) -> np.ndarray:
+    """An arch over each run of steps that are cut. An `open_ended` last run goes on below."""
+    heights, wider = np.zeros(len(rim)), _runs(inner)
+    for start, end in _runs(rim):
+        below = wider[(wider[:, 0] < end) & (wider[:, 1] > start)]
+        ends = 1 if open_ended and end == len(rim) else 2
+        half = _STEP * (end - start) / ends
+        inner_half = max(_STEP * np.ptp(below) / ends if len(below) else 0, half)
+        centre = (inner_half**2 - half**2 + _DEPTH**2) / (2 * _DEPTH)
+        height = min(np.hypot(half, centre) - centre, _HIGHEST)
+        steps = np.arange(end - start) + 0.5
+        from_end = _STEP * (steps if ends == 1 else np.minimum(steps, steps[::-1]))
+        rise = (from_end / min(half, _ROUNDING)).clip(max=1)
+        heights[start:end] = height * (rise * (2 - rise)) ** 0.75
+    return heights
+
+
+def _runs(mask: np.ndarray) -> np.ndarray:
+    """The start and end of each run of true values."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
