@@ -28,12 +28,6 @@ def test_nothing_moves_beyond_its_extent():
     assert np.array_equal(warp.backward(far), far)
 
 
-def test_pins_hold():
-    pins = np.array([(290.0, 180), (290, 220)])
-    warp = fit_warp(SQUARE, 200 + 1.3 * (SQUARE - 200), 100, pins=pins)
-    assert np.abs(warp.backward(pins) - pins).max() < 0.5
-
-
 def test_a_bounded_warp_takes_nothing_from_outside_the_canvas():
     warp = fit_warp(SQUARE - 140, 60 + 0.6 * (SQUARE - 200), 100, canvas=(125, 125))
     where = affine.grid(125, 125)

@@ -102,14 +102,13 @@ def fit_warp(
     target: Points,
     size: float,
     canvas: tuple[int, int] | None = None,
-    pins: Points | None = None,
     nodes: int = 144,
     steps: int = 6,
 ) -> Warp:
     """The warp that moves `source` to `target`, or as near as it can without folding.
 
     `size` is the face's size in pixels. Nothing crosses the border of a `canvas` (width, height),
-    so the result never needs pixels from outside the photo. `pins` stay where they are.
+    so the result never needs pixels from outside the photo.
     """
     both = np.vstack([source, target])
     free = np.array([both.min(0) - MARGIN * size, both.max(0) + MARGIN * size])
@@ -119,9 +118,6 @@ def fit_warp(
     cell = (high - low) / (counts - 1)
     to_grid = np.hstack([np.diag(1 / cell), (-low / cell)[:, None]])
     flow = _Flow((free - low) / size, (high - low) / size, counts, bounded=canvas is not None)
-    if pins is not None:
-        pins = pins[((pins > low) & (pins < high)).all(1)]
-        source, target = np.vstack([source, pins]), np.vstack([target, pins])
     start, goal = (source - low) / size, (target - low) / size
     for stiffness, share in _ATTEMPTS:
         shift = flow.between(start + share * (goal - start), start, stiffness, steps)

@@ -22,6 +22,8 @@ def common_push(shapes: Shapes, subject: Subject) -> np.ndarray:
     """Bright eyes, the best of the smile, and more of whatever hair and ears show."""
     push = tuning.column("everyone") + traits.padded(shapes.habit)
     push += tuning.GRIN * np.interp(smile(subject.points), tuning.SMILING, (0, 1))
+    eyes = shapes.standing(shapes.neutral(subject.points))[AT["eye_size"]]
+    push[AT["eye_size"]] += tuning.SMALL_EYES * np.clip(-eyes, 0, 2)
     push[AT["ear_size"]] *= subject.ears
     push[AT["hair"]] += _GROW[AT["hair"]] * np.interp(subject.hair, tuning.HAIR, (0, 1))
     return push
@@ -31,7 +33,7 @@ def own_push(shapes: Shapes, subject: Subject, name: str | None, seed: int) -> n
     """The few features that stand out, or a named shape. A plain face is pushed less."""
     measures = shapes.neutral(subject.points)
     # A turned head is measured less surely.
-    sureness = 1 - tuning.DOUBT * min(head.turn(subject.points) ** 2, 1)
+    sureness = 1 - tuning.DOUBT * min(abs(head.turn(subject.points)), 1)
     striking = sureness * shapes.striking(measures, subject.tone)
     if name in shapes.clusters:
         named = tuning.NAMED_SURENESS * shapes.leaning(name)

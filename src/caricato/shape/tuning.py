@@ -32,7 +32,7 @@ TUNING = {
     "skull_width":     Tuning("forehead", 0.10,  0.14,  0.05,  0.16, -_ANY,  _ANY),
     "brow_height":     Tuning("brows",    0.20,  0.00,  0.16,  0.28,  0.00,  0.40),
     "brow_size":       Tuning("brows",    0.30,  0.06,  0.04,  0.14, -_ANY,  _ANY),
-    "eye_size":        Tuning("eyes",     0.30,  0.21,  0.04,  0.09,  0.00,  _ANY),
+    "eye_size":        Tuning("eyes",     0.30,  0.24,  0.02,  0.06,  0.00,  _ANY),
     "eye_spacing":     Tuning("eyes",     0.06,  0.05,  0.08,  0.08, -_ANY,  _ANY),
     "nose_length":     Tuning("nose",     0.20,  0.10,  0.20,  0.28, -0.30,  0.20),
     "nose_size":       Tuning("nose",     0.32,  0.10,  0.00,  0.18, -0.04,  0.16),
@@ -40,16 +40,16 @@ TUNING = {
     "mouth_width":     Tuning("mouth",    0.25,  0.12,  0.14,  0.16, -_ANY,  0.36),
     "mouth_height":    Tuning("mouth",    0.25,  0.02,  0.00,  0.00, -0.10,  0.04),
     "cheek_width":     Tuning("chin",     0.00,  0.04,  0.05,  0.10, -0.14,  _ANY),
-    "jaw_width":       Tuning("chin",     0.08,  0.02,  0.16,  0.13, -0.26,  0.10),
-    "chin_width":      Tuning("chin",     0.15,  0.03,  0.20,  0.24, -0.36,  0.12),
-    "chin_length":     Tuning("chin",     0.40,  0.07,  0.32,  0.44, -0.40,  0.35),
-    "eye_opening":     Tuning("eyes",     0.00,  0.13,  0.00,  0.00,  0.00,  0.48),
+    "jaw_width":       Tuning("chin",     0.08,  0.02,  0.16,  0.13, -0.26,  0.06),
+    "chin_width":      Tuning("chin",     0.15,  0.03,  0.20,  0.16, -0.36,  0.06),
+    "chin_length":     Tuning("chin",     0.40,  0.06,  0.32,  0.38, -0.40,  0.25),
+    "eye_opening":     Tuning("eyes",     0.00,  0.14,  0.00,  0.00,  0.00,  0.48),
     "mouth_opening":   Tuning("mouth",    0.00,  0.00,  0.00,  0.00, -_ANY,  0.30),
     "eye_slant":       Tuning("eyes",     0.00,  0.00,  0.00,  0.00, -0.02,  0.00),
-    "smile":           Tuning("mouth",    0.00,  0.45,  0.00,  0.00, -_ANY,  _ANY),
+    "smile":           Tuning("mouth",    0.00,  0.55,  0.00,  0.00, -_ANY,  _ANY),
     "ear_size":        Tuning("ears",     0.40,  0.16,  0.00,  0.00, -_ANY,  _ANY),
     "hair":            Tuning("forehead", 0.00,  0.00,  0.00,  0.28, -_ANY,  _ANY),
-    "head_width":      Tuning("head",     0.00,  0.06,  0.10,  0.06, -_ANY,  _ANY),
+    "head_width":      Tuning("head",     0.00,  0.04,  0.09,  0.06, -_ANY,  _ANY),
     "head_height":     Tuning("head",     0.00,  0.02,  0.06,  0.10, -_ANY,  _ANY),
 }
 # fmt: on
@@ -76,13 +76,15 @@ WITH_BREADTH = traits.vector(
     mouth_width=0.3,
 )
 """How much of a trait's standing out is put down to the breadth of the whole face."""
+SMALL_EYES = 0.035
+"""What eyes get besides for each deviation by which they are small, or they would not show."""
 HAIR = (0.25, 0.9)
 """The area of short hair and of big hair, in squared face sizes."""
 LOUD, QUIET = 3, 0.25
 """How many features are pushed in full, and the share that the others get."""
 SURENESS = 1.5
 """A trait that stands out by one deviation goes tanh of this of the way."""
-DOUBT = 0.6
+DOUBT = 0.7
 """The share of that standing out which is not believed of a head turned fully aside."""
 GROWN_UP = (-0.6, 0.8)
 """The length of a nose or chin, in deviations, from which it may grow, and from which in full."""
