@@ -4,6 +4,7 @@ import sys
 
 import httpx
 import pytest
+from PIL import Image
 
 
 @pytest.fixture(scope="session")
@@ -28,3 +29,11 @@ def client(address):
 def photo(client, astronaut):
     """The path of a photo that the studio holds."""
     return f"/api/photos/{client.post('/api/photos', content=astronaut.read_bytes()).json()['id']}"
+
+
+@pytest.fixture(scope="session")
+def couple(small):
+    both = Image.new("RGB", (520, 300))
+    both.paste(small, (0, 0))
+    both.paste(small.transpose(Image.Transpose.FLIP_LEFT_RIGHT), (260, 0))
+    return both

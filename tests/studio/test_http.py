@@ -12,10 +12,11 @@ from PIL import Image
 from caricato.artist import default_artist
 from caricato.core.declare import declared
 from caricato.core.errors import CaricatoError, OptionError
+from caricato.geometry import affine
 from caricato.options import DrawOptions
 from caricato.studio import guard, schema
 from caricato.studio.requests import DrawRequest
-from caricato.studio.store import PhotoStore
+from caricato.studio.store import Store
 
 
 def pixels(response):
@@ -50,15 +51,42 @@ def test_a_drag_shows_nearly_what_its_landmarks_draw_and_follows_the_options(cli
         before, answer = ask("preview", style=style)
         to = np.array(answer["faces"][0]["target"])
         assert np.abs(ask("drag", style=style, to=to.tolist())[0] - before).mean() < 0.1
-    to[2] += (0, 14)
+    to[12] += (12, 0)
     before, exact = (
         ask("preview", style="photo", **x)[0] for x in ({}, {"landmarks": to.tolist()})
     )
     quick, answer = ask("drag", style="photo", to=to.tolist())
-    assert np.abs(quick - exact).mean() < 0.5 * np.abs(before - exact).mean()
+    x, y = affine.apply(affine.invert(np.array(answer["to_photo"])), to[12]).astype(int)
+    nose = np.s_[y - 20 : y + 20, x - 20 : x + 20]
+    assert np.abs(quick - exact)[nose].mean() < 0.5 * np.abs(before - exact)[nose].mean()
     assert "--landmarks" in answer["flags"]
     for bad in (None, "file.txt", [[1, 2]], (to + 9000).tolist()):
         assert client.post(f"{photo}/drag", json={"to": bad}).status_code in (400, 422)
+
+
+def test_a_drag_in_a_group_bends_one_face_and_can_show_it_close(client, couple):
+    couple.save(file := io.BytesIO(), "PNG")
+    photo = f"/api/photos/{client.post('/api/photos', content=file.getvalue()).json()['id']}"
+    options = {"style": "photo", "expression": "smile", "size": 640}
+    first, second = client.post(f"{photo}/preview", json=options).json()["faces"]
+    options |= {"to": {"2": (np.array(second["target"]) + 4).tolist()}}
+    bent = client.post(f"{photo}/drag", json=options).json()
+    assert bent["faces"][0] == first and "--landmarks 2=" in bent["flags"]
+    assert np.allclose(bent["faces"][1]["target"], options["to"]["2"])
+    close = client.post(f"{photo}/drag", json=options | {"closeup": True}).json()
+    assert close["to_photo"][0][2] > first["box"][2]
+
+
+def test_a_background_is_uploaded_or_sent_in_the_form(client, photo, astronaut, hopper, portrait):
+    options = {"style": "photo", "size": 100}
+    wanted = portrait.draw(background=hopper, **options).image
+    held = client.post("/api/files", content=hopper.read_bytes()).json()["id"]
+    drawn = client.post(f"{photo}/draw", json=options | {"background": held})
+    files = {"photo": astronaut.read_bytes(), "background": hopper.read_bytes()}
+    assert np.array_equal(pixels(drawn), wanted)
+    assert np.array_equal(pixels(client.post("/api/draw", data=options, files=files)), wanted)
+    client.delete(f"/api/files/{held}")
+    assert client.post(f"{photo}/draw", json={"background": held}).json()["code"] == "gone"
 
 
 def test_a_form_draws_what_python_draws(client, astronaut, hopper, portrait):
@@ -87,7 +115,7 @@ def test_no_option_opens_a_file_on_the_server(name, hopper, face, tmp_path, monk
     for path in map(str, (hopper, points)):
         for value in (path, path.encode(), [path], {"1": path}, f"1={path}", [f"1={path}"]):
             with suppress(CaricatoError):
-                DrawRequest.of(model, PhotoStore(), {name: value}).settings()
+                DrawRequest.of(model, Store(), {name: value}).settings()
 
 
 def test_an_option_that_the_studio_does_not_know_takes_no_text(monkeypatch):
@@ -142,7 +170,7 @@ def test_openapi_types_options_results_and_errors(client):
     document = client.get("/openapi.json").json()
     schemas = document["components"]["schemas"]
     assert set(re.findall(r"#/components/schemas/(\w+)", json.dumps(document))) == set(schemas)
-    options = schemas["Options"]["properties"]
+    options = schemas["DrawOptions"]["properties"]
     assert options == client.get("/api/model").json()["options"]
     for name, field in declared(DrawOptions).items():
         assert options[name]["description"].startswith(field["description"])

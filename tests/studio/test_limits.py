@@ -10,7 +10,7 @@ import pytest
 from starlette.responses import Response
 
 from caricato.artist import default_artist
-from caricato.core.cancel import CancelledError, stop_if_cancelled
+from caricato.core.cancel import CancelledError
 from caricato.studio import guard, store, workers
 from caricato.studio.app import create_app
 from caricato.studio.errors import RequestError
@@ -73,7 +73,7 @@ def test_pixels_in_work_are_bounded_and_a_large_job_is_not_passed_over():
     [{}, {"size": 700}, {"frame": "head"}, {"sheet": 2}, {"animate": "morph", "size": 48}],
 )
 def test_what_is_drawn_counts_as_pixels_in_work(portrait, options):
-    asked = DrawRequest.of(portrait.model, store.PhotoStore(), {"style": "photo"} | options)
+    asked = DrawRequest.of(portrait.model, store.Store(), {"style": "photo"} | options)
     drawn = asked.draw(portrait, asked.settings())
     pictures = [portrait.image, *(drawn.frames if "animate" in options else [drawn.image])]
     assert asked.pixels(512 * 512) >= sum(picture[..., 0].size for picture in pictures)
@@ -94,9 +94,9 @@ def test_a_client_that_leaves_the_queue_is_not_worked_for():
     within_reason(crowd())
 
 
-def test_work_stops_when_its_client_leaves():
+def test_work_stops_when_its_client_leaves(portrait):
     async def visit():
-        leaver = Visitor(workers.Workers(1), 1, stop_if_cancelled)
+        leaver = Visitor(workers.Workers(1), 1, lambda: portrait.draw(size=64))
         leaver.left.set()
         await leaver.starts()
         with pytest.raises(CancelledError):
@@ -171,10 +171,10 @@ def test_the_store_drops_what_was_used_longest_ago(portrait, monkeypatch):
     monkeypatch.setattr(
         store, "MOST_BYTES", 2.5 * (portrait.image.nbytes + portrait.faces[0].maps.nbytes)
     )
-    held = store.PhotoStore()
+    held = store.Store()
     first, second = held.put(portrait), held.put(portrait)
-    held.get(first)
+    held.photo(first)
     held.put(portrait)
-    assert held.get(first) is portrait
+    assert held.photo(first) is portrait
     with pytest.raises(RequestError, match="no longer holds"):
-        held.get(second)
+        held.photo(second)

@@ -12,19 +12,18 @@ import numpy as np
 from caricato import pipeline
 from caricato.core.arrays import Points
 from caricato.core.errors import OptionError
-from caricato.faces.face import Face
 from caricato.faces.photo import Photo, drawable, largest
 from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.geometry.warp import fit_warp
-from caricato.options import parse_choice
 from caricato.results import Caricature, DrawnFace
 from caricato.settings import Settings
-from caricato.shape.wanted import read_one, wanted_of
+from caricato.shape.wanted import read_wanted, wanted_of
 from caricato.weights.model import Model
 
 _SIZE = 640
 _CLOSEUP_MARGIN = 0.8  # In extents of the face's landmarks.
+_PINS, _PIN_RING = 20, 1.35  # The ring's radius is in distances to the furthest landmark.
 
 
 @dataclass(frozen=True)
@@ -46,47 +45,34 @@ class Drags:
 
     def follow(self, model: Model, photo: Photo, drag: Drag) -> Caricature:
         """The picture from before the drag, with one face's landmarks moved."""
-        face, wanted = _dragged(photo, drag)
-        key = drag.key, face.box, drag.closeup
+        (wanted,) = read_wanted(drag.to)
+        face = largest(
+            drawable(photo.faces, (wanted.number,) if wanted.number else drag.before.faces)
+        )
+        target, number = wanted_of([wanted], photo.faces, [face])[face], photo.faces.index(face) + 1
+        key = drag.key, number, drag.closeup
         kept, start = self._starts.get(photo, (None, None))
         if start is None or kept != key:
-            self._starts[photo] = key, (start := _start(model, photo, drag, face))
-        moved: Any = wanted.tolist()
-        if isinstance(drag.to, Mapping):
-            others = start.settings.get("landmarks")
-            number = str(photo.faces.index(face) + 1)
-            moved = (others if isinstance(others, dict) else {}) | {number: moved}
-        after = {"exaggeration": drag.before.shaping.exaggeration, "landmarks": moved}
-        return replace(
-            _bent(start, _drawn_as(start, face), wanted), settings=start.settings | after
-        )
+            self._starts[photo] = key, (start := _start(model, photo, drag, number))
+        others = [each for each in drag.before.wanted if each.number not in (None, number)]
+        steady = drag.before.but(exaggeration=drag.before.shaping.exaggeration)
+        after = replace(steady, wanted=[*others, wanted])
+        return replace(_bent(start, _numbered(start, number), target), settings=after.recorded())
 
 
-def _dragged(photo: Photo, drag: Drag) -> tuple[Face, Points]:
-    if isinstance(drag.to, Mapping):
-        if len(drag.to) != 1:
-            raise OptionError("one face is dragged at a time")
-        ((number, points),) = drag.to.items()
-        faces = drawable(photo.faces, parse_choice(number))
-    else:
-        faces, points = drawable(photo.faces, drag.before.faces), drag.to
-    face = largest(faces)
-    return face, wanted_of([read_one(points)], photo.faces, [face])[face]
+def _numbered(drawn: Caricature, number: int) -> DrawnFace:
+    for face in drawn.faces:
+        if face.number == number:
+            return face
+    raise OptionError(f"face {number} is not one of those that are drawn")
 
 
-def _drawn_as(drawn: Caricature, face: Face) -> DrawnFace:
-    for each in drawn.faces:
-        if each.box == face.box:
-            return each
-    raise OptionError("the dragged face is not one of those that are drawn")
-
-
-def _start(model: Model, photo: Photo, drag: Drag, face: Face) -> Caricature:
+def _start(model: Model, photo: Photo, drag: Drag, number: int) -> Caricature:
     if not drag.closeup:
         return pipeline.draw(model, photo, drag.before.but(size=_SIZE))
     drawn = pipeline.draw(model, photo, drag.before)
     assert drawn.to_photo is not None
-    shown = _drawn_as(drawn, face).shown
+    shown = _numbered(drawn, number).shown
     margin = _CLOSEUP_MARGIN * np.ptp(shown, axis=0).max()
     part, at = View.whole(drawn.image).window(View.around(shown, margin=margin).corners())
     image, shrink = affine.rescale(drawn.image[at], min(1, _SIZE / max(part.width, part.height)))
@@ -104,7 +90,11 @@ def _bent(drawn: Caricature, face: DrawnFace, target: Points) -> Caricature:
     height, width = drawn.image.shape[:2]
     shown = affine.apply(affine.invert(drawn.to_photo), target)
     size = float(np.ptp(face.shown, axis=0).mean())
-    warp = fit_warp(face.shown, shown, size, (width, height), nodes=96)
+    # Only the head will move in the end, so a ring of pins holds the body and the ground still.
+    middle, angles = face.shown.mean(0), np.linspace(0, 2 * np.pi, _PINS, endpoint=False)
+    radius = _PIN_RING * np.linalg.norm(np.vstack([face.shown, shown]) - middle, axis=1).max()
+    pins = middle + radius * np.stack([np.cos(angles), np.sin(angles)], 1)
+    warp = fit_warp(face.shown, shown, size, (width, height), pins, nodes=96)
     where = affine.grid(width, height)
     image = affine.sample(drawn.image, where + warp.shift_at(where))
     moved = replace(face, target=target, shown=shown)

@@ -7,11 +7,16 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from caricato.faces.photo import Photo, largest
-from caricato.options import flags
+from caricato.artist import Artist
+from caricato.core.frames import FRAMES
+from caricato.core.parts import COLOURS
+from caricato.faces.photo import Photo, foreground, largest
+from caricato.options import FEATURE_RANGE, FEATURES, DrawOptions, StickerOptions, flags
 from caricato.results import Animation, Caricature, describe
 from caricato.studio.errors import STATUSES
+from caricato.studio.guard import MOST_UPLOAD
 from caricato.studio.requests import DrawRequest
+from caricato.studio.schema import MEDIA_TYPES, OutputOptions, option_schemas
 
 Point = Annotated[list[float], Field(min_length=2, max_length=2)]
 
@@ -38,7 +43,22 @@ class Capabilities(_Answer):
     most_upload: int
     """In bytes."""
     options: dict[str, dict[str, Any]]
-    """Each option's JSON Schema."""
+    """The JSON Schema of each option of drawing."""
+    sticker_options: dict[str, dict[str, Any]]
+
+    @classmethod
+    def of(cls, artist: Artist) -> Capabilities:
+        return cls(
+            styles=list(artist.styles),
+            shapes=list(artist.shapes),
+            frames=list(FRAMES),
+            features=list(FEATURES),
+            feature_range=list(FEATURE_RANGE),
+            parts={name: list(colour) for name, colour in COLOURS.items()},
+            most_upload=MOST_UPLOAD,
+            options=option_schemas(artist, DrawOptions) | option_schemas(artist, OutputOptions),
+            sticker_options=option_schemas(artist, StickerOptions),
+        )
 
 
 class _Face(_Answer):
@@ -51,6 +71,8 @@ class _Face(_Answer):
 
 class FoundFace(_Face):
     largest: bool
+    bystander: bool
+    """It is so small that a scene leaves it as it is, unless it is chosen."""
     profile: bool
     """It is turned too far to be drawn by itself."""
 
@@ -58,6 +80,10 @@ class FoundFace(_Face):
 class DrawnFace(_Face):
     target: list[Point]
     """Where the exaggeration put the landmarks."""
+
+
+class HeldFile(_Answer):
+    id: str
 
 
 class HeldPhoto(_Answer):
@@ -70,8 +96,14 @@ class HeldPhoto(_Answer):
     def of(cls, id: str, photo: Photo) -> HeldPhoto:
         main, (height, width) = largest(photo.faces), photo.image.shape[:2]
         faces = [
-            FoundFace(number=n, largest=face is main, profile=face.in_profile, **describe(face))
-            for n, face in enumerate(photo.faces, 1)
+            FoundFace(
+                number=number,
+                largest=face is main,
+                bystander=face not in foreground(photo.faces),
+                profile=face.in_profile,
+                **describe(face),
+            )
+            for number, face in enumerate(photo.faces, 1)
         ]
         return cls(id=id, width=width, height=height, faces=faces)
 
@@ -86,15 +118,15 @@ class Preview(_Answer):
     """The flags of `caricato draw` for the same picture, less `--size`."""
 
     @classmethod
-    def of(cls, photo: Photo, drawn: Caricature | Animation, asked: DrawRequest) -> Preview:
+    def of(cls, drawn: Caricature | Animation, asked: DrawRequest) -> Preview:
         content = base64.b64encode(drawn.encode(asked.format)).decode()
         to_photo = drawn.to_photo if isinstance(drawn, Caricature) else None
-        numbers = {face.box: number for number, face in enumerate(photo.faces, 1)}
+        files = {name: f"{name}.jpg" for name in asked.given.ids}
         return cls(
-            image=f"data:{asked.media_type};base64,{content}",
-            faces=[DrawnFace(number=numbers[face.box], **describe(face)) for face in drawn.faces],
+            image=f"data:{MEDIA_TYPES[asked.format]};base64,{content}",
+            faces=[DrawnFace(number=face.number, **describe(face)) for face in drawn.faces],
             to_photo=None if to_photo is None else to_photo.tolist(),
-            flags=flags(drawn.settings | {"size": None, "like": asked.like and "like.jpg"}),
+            flags=flags(drawn.settings | {"size": None} | files),
         )
 
 

@@ -13,10 +13,11 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from caricato.artist import Artist
-from caricato.studio import routes
 from caricato.studio.errors import answer_errors
 from caricato.studio.guard import Guard, parse_origin
 from caricato.studio.openapi import describe_options
+from caricato.studio.routes import drawing, uploads
+from caricato.studio.service import Studio
 
 _PAGE_TYPES = {
     ".html": "text/html",
@@ -35,8 +36,9 @@ def create_app(artist: Artist, hosts: Iterable[str] = (), origins: Iterable[str]
         docs_url=None,  # FastAPI's documentation pages load scripts from the internet.
         redoc_url=None,
     )
-    api.state.studio = routes.Studio(artist)
-    api.include_router(routes.router)
+    api.state.studio = Studio(artist)
+    api.include_router(uploads.router)
+    api.include_router(drawing.router)
     answer_errors(api)
     describe_options(api, artist)
 

@@ -31,7 +31,7 @@ class Upload:
     @property
     def file(self) -> bytes:
         if len(self.files) != 1:
-            raise RequestError("bad_request", f"the form needs one photo, not {len(self.files)}")
+            raise RequestError("bad_request", f"the form needs one file, not {len(self.files)}")
         return self.files[0]
 
 

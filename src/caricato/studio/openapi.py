@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 
 from caricato.artist import Artist
+from caricato.options import DrawOptions, StickerOptions
 from caricato.studio.answers import Error
-from caricato.studio.schema import UPLOADED, option_schemas
+from caricato.studio.schema import MEDIA_TYPES, UPLOADED, OutputOptions, option_schemas
 
 Json = dict[str, Any]
 _FILE = {"type": "string", "format": "binary"}
+_AS_TEXT: dict[str, Json] = {
+    "feature": {"type": "array", "items": {"type": "string"}, "examples": [["nose=2"]]},
+    "face": {"type": "string"},
+    "landmarks": {"type": "string", "contentMediaType": "application/json"},
+}
 ERRORS: dict[int | str, Json] = {
     "4XX": {"model": Error, "description": "The request was refused."},
     "5XX": {"model": Error, "description": "The studio failed."},
@@ -23,39 +28,46 @@ def _named(schema: str) -> Json:
     return {"schema": {"$ref": f"#/components/schemas/{schema}"}}
 
 
-def json_body(schema: str) -> Json:
-    return {"requestBody": {"content": {"application/json": _named(schema)}}}
+def takes_json(schema: str) -> Json:
+    return {"openapi_extra": {"requestBody": {"content": {"application/json": _named(schema)}}}}
 
 
-def upload_body(form: str) -> Json:
+def takes_upload(form: str) -> Json:
     content = {"multipart/form-data": _named(form), "application/octet-stream": {"schema": _FILE}}
-    return {"requestBody": {"required": True, "content": content}}
+    return {"openapi_extra": {"requestBody": {"required": True, "content": content}}}
 
 
-def file_of(media_types: Iterable[str]) -> dict[int | str, Json]:
-    content = {media_type: {"schema": _FILE} for media_type in media_types}
-    return {200: {"description": "The file.", "content": content}}
+def gives(*formats: str) -> Json:
+    content = {MEDIA_TYPES[format]: {"schema": _FILE} for format in formats}
+    answer = {"description": "The file.", "content": content}
+    return {"response_class": Response, "responses": {200: answer}}
 
 
 def describe_options(app: FastAPI, artist: Artist) -> None:
     """Adds the schemas that the bodies name to the document, which FastAPI makes once and keeps."""
-    options, document = option_schemas(artist), app.openapi()
-    files = {name: options[name] | _FILE for name in UPLOADED}
-    closeup = {"type": "boolean", "description": "give only the part around the dragged face"}
-    to = options["landmarks"] | {"title": "To", "description": "where the landmarks are now"}
-    document["components"]["schemas"] |= {
-        "Options": _object(options),
-        "DragOptions": _object(options | {"to": to, "closeup": closeup}, "to"),
-        "PhotoForm": _object({"photo": _FILE}, "photo"),
-        "DrawForm": _object({"photo": _FILE} | options | files, "photo"),
+    document = app.openapi()
+    schemas, drawing = document["components"]["schemas"], option_schemas(artist, DrawOptions)
+    for name, path, options in (
+        ("Draw", "/api/draw", drawing | option_schemas(artist, OutputOptions)),
+        ("Sticker", "/api/stickers", option_schemas(artist, StickerOptions)),
+    ):
+        texts = {
+            key: _AS_TEXT.get(key, field) | {"description": field["description"]}
+            for key, field in options.items()
+        }
+        files = {key: {"anyOf": [_FILE, options[key]]} for key in UPLOADED if key in options}
+        schemas[f"{name}Options"] = _object(options)
+        schemas[f"{name}Form"] = _object({"photo": _FILE} | texts | files, "photo")
+        document["paths"][path]["post"]["parameters"] = [
+            {"name": key, "in": "query", "schema": field} for key, field in texts.items()
+        ]
+    drag = {
+        "to": drawing["landmarks"] | {"title": "To", "description": "where one face's are now"},
+        "closeup": {"type": "boolean", "description": "give only the part around that face"},
     }
-    features = {"type": "array", "items": {"type": "string"}, "examples": [["nose=2"]]}
-    in_query = options | {"feature": features, "face": {"type": "string"}}
-    document["paths"]["/api/draw"]["post"]["parameters"] = [
-        {"name": name, "in": "query", "description": options[name]["description"], "schema": schema}
-        for name, schema in in_query.items()
-        if name != "landmarks"
-    ]
+    schemas["DragOptions"] = _object(schemas["DrawOptions"]["properties"] | drag, "to")
+    schemas["PhotoForm"] = _object({"photo": _FILE}, "photo")
+    schemas["FileForm"] = _object({"file": _FILE}, "file")
 
 
 def _object(properties: Json, *required: str) -> Json:

@@ -33,7 +33,7 @@ def serve(
     if browse:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     # An access log would hold the ids, which are the keys to the photos.
-    config = uvicorn.Config(app, log_level="warning", access_log=False)
+    config = uvicorn.Config(app, ws="none", log_level="warning", access_log=False)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

@@ -1,50 +1,65 @@
-"""The photos that the studio holds, in memory only."""
+"""The photos and other files that the studio holds, in memory only."""
 
 from __future__ import annotations
 
 import secrets
 import threading
 from collections import OrderedDict
+from typing import TypeGuard, TypeVar
 
 from caricato.portrait import Portrait
 from caricato.studio.errors import RequestError
 
-MOST_PHOTOS, MOST_BYTES = 64, 768_000_000
+MOST_UPLOADS, MOST_BYTES = 256, 768_000_000
+_FILE = "file-"  # Tells a file's id from a word or a colour.
+T = TypeVar("T", Portrait, bytes)
 
 
-class PhotoStore:
-    """Drops the photo used longest ago once it is full. Only its id, a secret, reaches a photo."""
+def is_file_id(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and value.startswith(_FILE)
+
+
+class Store:
+    """Drops what was used longest ago once it is full. Only its id, a secret, reaches an upload."""
 
     def __init__(self) -> None:
-        self._portraits: OrderedDict[str, Portrait] = OrderedDict()
+        self._held: OrderedDict[str, Portrait | bytes] = OrderedDict()
         self._lock = threading.Lock()
 
-    def put(self, portrait: Portrait) -> str:
-        key = secrets.token_urlsafe(18)
+    def put(self, upload: Portrait | bytes) -> str:
+        key = (_FILE if isinstance(upload, bytes) else "") + secrets.token_hex(18)
         with self._lock:
-            held = self._portraits
-            held[key] = portrait
-            while len(held) > MOST_PHOTOS or (len(held) > 1 and self._bytes() > MOST_BYTES):
+            held = self._held
+            held[key] = upload
+            while len(held) > MOST_UPLOADS or (
+                len(held) > 1 and sum(map(_bytes, held.values())) > MOST_BYTES
+            ):
                 held.popitem(last=False)
         return key
 
-    def get(self, key: str) -> Portrait:
-        with self._lock:
-            if key not in self._portraits:
-                raise RequestError("gone", "the studio no longer holds this photo; upload it again")
-            self._portraits.move_to_end(key)
-            return self._portraits[key]
+    def photo(self, key: str) -> Portrait:
+        return self._get(key, Portrait)
+
+    def file(self, key: str) -> bytes:
+        return self._get(key, bytes)
 
     def pixels(self, key: str) -> int:
-        height, width = self.get(key).image.shape[:2]
+        height, width = self.photo(key).image.shape[:2]
         return width * height
 
     def drop(self, key: str) -> None:
         with self._lock:
-            self._portraits.pop(key, None)
+            self._held.pop(key, None)
 
-    def _bytes(self) -> int:
-        return sum(
-            portrait.image.nbytes + sum(face.maps.nbytes for face in portrait.faces)
-            for portrait in self._portraits.values()
-        )
+    def _get(self, key: str, kind: type[T]) -> T:
+        with self._lock:
+            if not isinstance(upload := self._held.get(key), kind):
+                raise RequestError("gone", "the studio no longer holds this upload; send it again")
+            self._held.move_to_end(key)
+            return upload
+
+
+def _bytes(upload: Portrait | bytes) -> int:
+    if isinstance(upload, bytes):
+        return len(upload)
+    return upload.image.nbytes + sum(face.maps.nbytes for face in upload.faces)

@@ -1,16 +1,23 @@
 // Calls to the studio's HTTP API.
 
+// These come from a proxy in front of the studio, whose own refusals are JSON.
+const PROXY_REFUSALS = {
+  413: "too large for the proxy in front of the studio; raise its limit (nginx: client_max_body_size)",
+  502: "The proxy cannot reach the studio. Is it still running?",
+  504: "The proxy stopped waiting for the studio; raise its limit (nginx: proxy_read_timeout).",
+};
 let waiting = 0;
 
 async function call(path, init) {
   document.body.classList.toggle("busy", ++waiting > 0);
   try {
-    const response = await fetch(`api/${path}`, init).catch(() => {
-      throw new Error("The studio does not answer. Is it still running?");
+    const response = await fetch(`api/${path}`, init).catch((error) => {
+      throw init?.signal?.aborted ? error : new Error("The studio does not answer. Is it still running?");
     });
     if (response.ok) return response;
-    const body = await response.json().catch(() => ({ error: response.statusText }));
-    throw Object.assign(new Error(body.error), { status: response.status });
+    const other = { error: PROXY_REFUSALS[response.status] ?? `The server answered ${response.status}.` };
+    const { error, code } = await response.json().catch(() => other);
+    throw Object.assign(new Error(error), { code });
   } finally {
     document.body.classList.toggle("busy", --waiting > 0);
   }
@@ -22,67 +29,88 @@ export async function example() {
   return new File([await (await call("example")).blob()], "astronaut.jpg");
 }
 
-/** An uploaded picture. If the server has dropped it, it is sent again. */
-export class Photo {
-  static async upload(file) {
-    const photo = Object.assign(new Photo(), { file });
+/** A file that the server holds. If the server has dropped it, it is sent again. */
+export class Upload {
+  static #count = 0;
+  #serial = ++Upload.#count;
+  id = null;
+  route = "files";
+  query = "";
+
+  constructor(file) {
+    this.file = file;
+  }
+
+  get name() {
+    return this.file.name;
+  }
+
+  /** Its id may change; this does not. */
+  toJSON() {
+    return this.#serial;
+  }
+
+  async send() {
     try {
-      if (file.size > model.most_upload) {
-        throw new Error(`too large; the limit is ${model.most_upload / 1e6} MB`);
-      }
-      await photo.#send();
+      if (this.file.size > model.most_upload) throw new Error(`too large; the limit is ${model.most_upload / 1e6} MB`);
+      const response = await call(this.route + this.query, { method: "POST", body: this.file });
+      return Object.assign(this, await response.json());
     } catch (error) {
-      throw new Error(`${file.name}: ${error.message}`);
-    }
-    photo.image = await createImageBitmap(await (await photo.#ask("")).blob());
-    return photo;
-  }
-
-  async #send() {
-    Object.assign(this, await (await call("photos", { method: "POST", body: this.file })).json());
-  }
-
-  async #ask(path, options) {
-    const attempt = () =>
-      call(`photos/${this.id}${path}`, options && {
-        method: "POST",
-        headers: { "content-type": "application/json" },
-        body: JSON.stringify({ ...options, like: options.like?.id }),
-      });
-    try {
-      return await attempt();
-    } catch (error) {
-      if (error.status !== 404) throw error;
-      await Promise.all([this.#send(), options?.like?.#send()]);
-      return attempt();
+      throw new Error(`${this.file.name}: ${error.message}`);
     }
   }
 
-  async preview(options, route = "/preview") {
-    const format = options.background === "transparent" || options.frame === "circle" ? "png" : "jpg";
-    const drawn = await (await this.#ask(route, { format, ...options })).json();
-    return { ...drawn, image: await decoded(drawn.image) };
-  }
-
-  async draw(options) {
-    return (await this.#ask("/draw", options)).blob();
-  }
-
-  async parts() {
-    if (!this.outlines) {
-      const url = URL.createObjectURL(await (await this.#ask("/parts?kind=svg")).blob());
-      this.outlines = await decoded(url).finally(() => URL.revokeObjectURL(url));
-    }
-    return this.outlines;
+  async content() {
+    return this.file;
   }
 
   forget() {
-    fetch(`api/photos/${this.id}`, { method: "DELETE", keepalive: true }).catch(() => {});
+    if (this.id) fetch(`api/${this.route}/${this.id}`, { method: "DELETE", keepalive: true }).catch(() => {});
+    this.id = null;
   }
 }
 
-async function decoded(src) {
-  const image = Object.assign(new Image(), { src });
-  await image.decode();
-  return image;
+/** A picture with faces. Once open, it has `width`, `height`, `faces` and an `image` to show. */
+export class Photo extends Upload {
+  route = "photos";
+
+  static async open(file, turn = 0) {
+    const photo = await Object.assign(new Photo(file), { turn, query: `?turn=${turn}` }).send();
+    photo.image = await createImageBitmap(await (await ask({ photo, path: "" })).blob());
+    return photo;
+  }
+
+  get stem() {
+    return this.file.name.replace(/\.[^.]*$/, "");
+  }
+
+  get name() {
+    return this.turn ? `${this.stem}-turned-${90 * this.turn}.png` : this.file.name;
+  }
+
+  async content() {
+    return this.turn ? (await ask({ photo: this, path: "?whole=true" })).blob() : this.file;
+  }
+}
+
+export const uploadsIn = (values) => Object.values(values).flat().filter((value) => value instanceof Upload);
+
+/** Sends a request, `{photo, path, options}`: a POST if it has options, and about a photo if it has one. */
+export async function ask({ photo, path, options }, signal) {
+  const uploads = uploadsIn({ ...options, photo });
+  const attempt = async () => {
+    await Promise.all(uploads.map((upload) => upload.id ?? upload.send()));
+    const body = JSON.stringify(options, function (key, value) {
+      return this[key] instanceof Upload ? this[key].id : value;
+    });
+    const post = options && { method: "POST", headers: { "content-type": "application/json" }, body };
+    return call(photo ? `photos/${photo.id}${path}` : path, { ...post, signal });
+  };
+  try {
+    return await attempt();
+  } catch (error) {
+    if (error.code !== "gone") throw error;
+    uploads.forEach((upload) => upload.forget());
+    return attempt();
+  }
 }

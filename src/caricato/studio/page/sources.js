@@ -1,21 +1,41 @@
-// The ways a photo comes in: picked, dropped, pasted or taken.
+// The ways a photo comes in: picked, dropped, pasted, taken or turned.
 
-import { $, tell } from "./dom.js";
-import { example } from "./server.js";
+import { $, pickFiles } from "./dom.js";
+import { withPhoto } from "./edit.js";
+import { Photo, example } from "./server.js";
+import { change, restart, state, tell, update } from "./state.js";
 
-export function pickWith(button, input, take) {
-  button.onclick = () => input.click();
-  input.onchange = () => {
-    if (input.files[0]) take(input.files[0]);
-    input.value = "";
-  };
+let opening;
+
+/** Opens a photo and hands it to `use`, unless another has been asked for meanwhile. */
+async function open(file, turn, use) {
+  const own = (opening = { file, turn });
+  update({});
+  try {
+    const photo = await Photo.open(file, turn);
+    if (own === opening) use(photo);
+    else photo.forget();
+  } catch (error) {
+    if (own === opening) tell(error);
+  }
+  if (own === opening) opening = null;
 }
 
-export function listenForPhotos(take) {
-  pickWith($("open"), $("file"), take);
-  pickWith($("choose"), $("file"), take);
-  $("example").onclick = () => example().then(take, tell);
+const take = (file) => open(file, 0, (photo) => restart(withPhoto(state.edit, photo)));
 
+/** The faces are found anew, so their numbers and points are let go. */
+function turn() {
+  const { file, turn } = opening ?? state.edit.photo;
+  if (file === state.edit.photo.file) open(file, (turn + 1) % 4, (photo) => change({ photo, face: null, nudges: {} }));
+}
+
+/** A name of its own, so that once saved it cannot be taken for an earlier picture. */
+function dated(blob, kind) {
+  const time = new Date().toLocaleString("sv").replace(" ", "-").replaceAll(":", "");
+  return new File([blob], `${kind}-${time}.${blob.type.split("/")[1]?.replace("jpeg", "jpg") ?? "png"}`);
+}
+
+function listenForDrops() {
   const dropping = (on) => (event) => {
     event.preventDefault();
     document.body.classList.toggle("dropping", on);
@@ -23,9 +43,11 @@ export function listenForPhotos(take) {
   addEventListener("dragover", dropping(true));
   addEventListener("dragleave", dropping(false));
   addEventListener("drop", dropping(false));
-  addEventListener("drop", ({ dataTransfer }) => dataTransfer.files[0] && take(dataTransfer.files[0]));
-  addEventListener("paste", ({ clipboardData }) => clipboardData.files[0] && take(clipboardData.files[0]));
+  addEventListener("drop", ({ dataTransfer: { files } }) => files[0] && take(files[0]));
+  addEventListener("paste", ({ clipboardData: { files } }) => files[0] && take(dated(files[0], "pasted")));
+}
 
+function listenForCamera() {
   const video = $("booth").querySelector("video");
   $("camera").onclick = async () => {
     try {
@@ -43,6 +65,14 @@ export function listenForPhotos(take) {
     const canvas = new OffscreenCanvas(video.videoWidth, video.videoHeight);
     canvas.getContext("2d").drawImage(video, 0, 0);
     $("booth").close();
-    take(new File([await canvas.convertToBlob({ type: "image/jpeg", quality: 0.95 })], "camera.jpg"));
+    take(dated(await canvas.convertToBlob({ type: "image/jpeg", quality: 0.95 }), "camera"));
   };
+}
+
+export function listenForPhotos() {
+  $("open").onclick = $("choose").onclick = pickFiles($("file"), take);
+  $("example").onclick = () => example().then(take, tell);
+  $("turn").onclick = turn;
+  listenForDrops();
+  listenForCamera();
 }
