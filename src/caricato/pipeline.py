@@ -34,6 +34,7 @@ from caricato.results import Caricature, DrawnFace
 from caricato.settings import Settings
 from caricato.shape.plan import plan_push
 from caricato.shape.wanted import wanted_of
+from caricato.vectors.drawing import draw_vectors
 from caricato.weights.model import Model
 
 
@@ -113,6 +114,8 @@ def paint(model: Model, scene: Scene, view: View, look: Look) -> list[Paint]:
     if not look.paints:
         return [Unpainted(scene, view)]
     look = replace(look, light=look.light or judge_light(scene.photo, list(scene.people)))
+    if look.style in painter.vector_styles:
+        return [draw_vectors(scene, view, look)]
     if not painter.details["warped"]:
         heads = [paint_aligned(painter, scene.photo, head, view, look) for head in scene.heads]
         return [Unpainted(scene, view), *heads]

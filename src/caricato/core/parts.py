@@ -23,6 +23,7 @@ BACKGROUND, SKIN, HAIR = 0, 1, 10
 UNKNOWN = 255
 """In a model-labelled map, where the model was unsure. Training skips it."""
 BROWS, EYES, LIPS = (2, 3), (4, 5), (7, 9)
+NOSE, INNER_MOUTH = 6, 8
 
 MIRRORED = np.array([0, 1, 3, 2, 5, 4, 6, 7, 8, 9, 10], np.uint8)
 """The id that each id becomes in a mirrored picture."""

@@ -46,6 +46,12 @@ def smoothed(values: np.ndarray, sigma: float, closed: bool = False) -> np.ndarr
     return blurred[reach:-reach].reshape(values.shape)
 
 
+def faired(line: Points, sigma: float, closed: bool = False) -> Points:
+    """Smoothed, and given back the bulge that smoothing takes from a bend."""
+    once = smoothed(line, sigma, closed)
+    return once + smoothed(line - once, sigma, closed)
+
+
 def rings(level: np.ndarray, smoothing: float = 1.5, least: float = 0) -> list[Points]:
     """The closed lines on which a map crosses one half. Holes run the other way round.
 
@@ -57,9 +63,7 @@ def rings(level: np.ndarray, smoothing: float = 1.5, least: float = 0) -> list[P
     for contour in found:
         if len(contour) >= 6 and cv2.contourArea(contour) >= least:
             ring = _on_edge(smoothed(contour[:, 0], 1, closed=True), padded)
-            once = smoothed(ring, smoothing, closed=True)
-            # Smoothing alone would shrink small and thin areas.
-            result.append(once + smoothed(ring - once, smoothing, closed=True) - 1)
+            result.append(faired(ring, smoothing, closed=True) - 1)
     return result
 
 

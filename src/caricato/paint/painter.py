@@ -15,6 +15,8 @@ from caricato.weights.model import Model
 
 PHOTO = "photo"
 """The style that leaves the reshaped photo unpainted."""
+CARTOON, LINE = VECTOR_STYLES = ("cartoon", "line")
+"""The styles that are drawn as vectors, with no painter."""
 
 _STRIDE = 16
 _BATCHED_STRIDE = 64  # Few sizes, so that pictures can share a batch.
@@ -42,7 +44,9 @@ class Look:
 class Painter:
     def __init__(self, model: Model) -> None:
         self.model, self.details = model, model.details("painter")
-        self.styles: tuple[str, ...] = (*self.details["styles"], PHOTO)
+        # A style of the model's own keeps its name.
+        self.vector_styles = [name for name in VECTOR_STYLES if name not in self.details["styles"]]
+        self.styles: tuple[str, ...] = (*self.details["styles"], *self.vector_styles, PHOTO)
 
     def check(self, style: str | None) -> None:
         if style is not None and style not in self.styles:

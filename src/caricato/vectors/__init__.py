@@ -1,0 +1,1 @@
+"""The styles that are drawn as shapes and strokes, and not painted."""

@@ -1,0 +1,41 @@
+"""Flat colours, and their tones. Lab has L* from 0 to 100."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from caricato.vectors.marks import Colour
+
+INK = np.array([38, 24, 26])
+WHITE = np.array([255, 255, 255])
+
+
+def to_lab(rgb: np.ndarray) -> np.ndarray:
+    """Of one colour or of a picture."""
+    levels = np.asarray(rgb, np.float32).reshape(1, -1, 3) / 255
+    return cv2.cvtColor(levels, cv2.COLOR_RGB2Lab).reshape(np.shape(rgb))
+
+
+def to_rgb(lab: np.ndarray | tuple[float, float, float]) -> Colour:
+    return 255 * cv2.cvtColor(np.array([[lab]], np.float32), cv2.COLOR_Lab2RGB)[0, 0]
+
+
+def toned(colour: Colour, lighter: float = 0, richer: float = 1, redder: float = 0) -> Colour:
+    """With more L*, with chroma times `richer`, and with more a*."""
+    light, a, b = to_lab(colour)
+    return to_rgb((np.clip(light + lighter, 0, 100), richer * a + redder, richer * b))
+
+
+def mixed(first: Colour, second: Colour, share: float) -> Colour:
+    return first + share * (second - first)
+
+
+def lightness(colour: Colour) -> float:
+    return float(to_lab(colour)[0])
+
+
+def usual(lab: np.ndarray, low: float = 35, high: float = 80) -> np.ndarray:
+    """The mean of the Lab colours (count × 3) whose lightness is between two percentiles."""
+    least, most = np.percentile(lab[:, 0], (low, high), method="nearest")
+    return lab[(lab[:, 0] >= least) & (lab[:, 0] <= most)].mean(0)

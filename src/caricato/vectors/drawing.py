@@ -1,0 +1,106 @@
+"""A whole scene as vectors: the ground, then each body, then each head."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from caricato.compose.head import Head, Placement
+from caricato.compose.scene import Scene
+from caricato.core.arrays import Pixels, Points
+from caricato.core.cancel import stop_if_cancelled
+from caricato.geometry import affine, traits
+from caricato.geometry.view import View
+from caricato.media import svg
+from caricato.media.layers import over
+from caricato.paint.light import Light
+from caricato.paint.painter import LINE, Look
+from caricato.shape.reshape import reshape
+from caricato.vectors import marks
+from caricato.vectors.body import PEN, draw_body
+from caricato.vectors.colours import WHITE
+from caricato.vectors.ground import draw_ground, whole
+from caricato.vectors.head import draw_head
+from caricato.vectors.lines import lines_only
+from caricato.vectors.marks import Figure, Group, Mark, Shape
+from caricato.vectors.sitter import Sitter
+
+LAYERS = ("ground", "bodies", "heads")
+_SHEET = 2000  # The drawing's units along the picture's longer side, whatever its size in pixels.
+_PEN = ((0.08, 0.03), (0.2, 0.023), (0.45, 0.019))
+"""A face's size beside the picture's longer side, and the pen's width beside that face."""
+_PEN_NOISE = 0.06
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """Vectors that can be shown at any size."""
+
+    sheet: View
+    """Its pixels are the drawing's units."""
+    groups: dict[str, str]
+    """The markup of each layer, bottom first."""
+    outlines: list[Points]
+    """Round the people."""
+
+    def markup(self, view: View) -> str:
+        """In the pixels of a view."""
+        # SVG counts from the corner of the first pixel, and not from its centre.
+        matrix = affine.chain(self.sheet.into(view), affine.shifting(0.5, 0.5))
+        return "".join(
+            svg.group(inner, name, matrix) for name, inner in self.groups.items() if inner
+        )
+
+    def lay_on(self, canvas: Pixels, view: View) -> None:
+        canvas[:] = over(canvas, svg.render(self.markup(view), view.width, view.height))
+
+
+def draw_vectors(scene: Scene, view: View, look: Look) -> Drawing:
+    """The look's noise picks the ground's hue and the weight of the pen."""
+    sheet = view.scaled(_SHEET / max(view.width, view.height))
+    bodies, heads = _people(scene, sheet, look)
+    outlines = [ring for figure in (*bodies, *heads) for ring in figure.outline]
+    people = Group(None, [Group(None, [figure.group for figure in own]) for own in (bodies, heads)])
+    ground: list[Mark] = []
+    if scene.ground and scene.photo.shape[2] == 3:
+        paper = [Shape([whole(sheet)], WHITE)]
+        ground = paper if look.style == LINE else draw_ground(scene, sheet, outlines, look.noise[0])
+    layers = people.marks
+    if look.style == LINE:
+        layers = lines_only(people, sheet.width, sheet.height).marks
+        if not ground:  # Whatever is put behind the people must not show through them.
+            layers = [
+                Group(
+                    None,
+                    [Group(f"{name}-paper", [Shape(one.outline, WHITE) for one in own]), lines],
+                )
+                for name, own, lines in zip(LAYERS[1:], (bodies, heads), layers, strict=True)
+            ]
+    groups = zip(LAYERS, (Group(None, ground), *layers), strict=True)
+    return Drawing(sheet, {name: marks.markup(group) for name, group in groups}, outlines)
+
+
+def _people(scene: Scene, sheet: View, look: Look) -> tuple[list[Figure], list[Figure]]:
+    """The bodies and the heads on the sheet, from back to front."""
+    changed = {head.face for head in scene.heads}
+    still = [
+        Head.of(face, cutout, reshape(face, traits.vector()), Placement())
+        for face, cutout in scene.people.items()
+        if face not in changed
+    ]
+    bodies: list[Figure] = []
+    heads: list[Figure] = []
+    if not (everyone := [*still, *scene.heads]):
+        return bodies, heads
+    size = float(np.median([head.size for head in everyone]))
+    pen = size * np.interp(size * sheet.scale / _SHEET, *zip(*_PEN, strict=True))
+    pen = float(pen * np.exp(_PEN_NOISE * look.noise[1]))
+    upright = View.around(sheet.corners(), everyone[-1].face.frame.quarters, margin=5 * pen)
+    numbers = sorted(everyone, key=lambda head: head.face.frame.x)
+    for head in everyone:
+        stop_if_cancelled()
+        sitter, number = Sitter(scene, head, look.light or Light(), pen), numbers.index(head) + 1
+        bodies.append(draw_body(sitter, upright.scaled(PEN / pen)).on(sheet, f"body-{number}"))
+        heads.append(draw_head(sitter).on(sheet, f"head-{number}"))
+    return bodies, heads

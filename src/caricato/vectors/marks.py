@@ -1,0 +1,123 @@
+"""What a drawing is made of: flat shapes and strokes, in named groups."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from caricato.core.arrays import Affine, Points
+from caricato.expression.sketch import stroke
+from caricato.geometry import affine, curves
+from caricato.geometry.view import View
+from caricato.media import svg
+
+Colour: TypeAlias = np.ndarray
+"""RGB, from 0 to 255."""
+
+DOWN = np.array([0, 1])
+
+_TOLERANCE = 0.5  # Of the written curves, in the drawing's units.
+_LIGHT = np.array([-0.6, -0.8])  # Towards the light. An outline is thinner on that side.
+_SWELL = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    rings: Sequence[Points]
+    colour: Colour
+    opacity: float = 1
+    inked: bool = False
+    """Whether it is filled even where all else is line, as a pupil is."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    line: Points
+    widths: np.ndarray
+    """One for each point."""
+    colour: Colour | None
+    """None for a line that colour makes needless, and that only the `line` style draws."""
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    name: str | None
+    marks: Sequence[Mark]
+    """Bottom first."""
+    clip: Sequence[Points] | None = None
+
+
+Mark: TypeAlias = Shape | Stroke | Group
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A head or a body, in the pixels of a view."""
+
+    view: View
+    group: Group
+    outline: Sequence[Points]
+
+    def on(self, sheet: View, name: str) -> Figure:
+        matrix = self.view.into(sheet)
+        group = Group(name, [_moved(mark, matrix) for mark in self.group.marks])
+        return Figure(sheet, group, [affine.apply(matrix, ring) for ring in self.outline])
+
+
+def tapered(
+    line: Points, width: float, colour: Colour | None, peak: float = 0.5, ends: float = 0.1
+) -> Stroke:
+    """A brush stroke that is widest at `peak` of its length, and `ends` of that at its tips."""
+    along = curves.distances(line)
+    phase = np.interp(along / max(along[-1], 1e-9), (0, peak, 1), (0, np.pi / 2, np.pi))
+    return Stroke(line, width * (ends + (1 - ends) * np.sin(phase).clip(0) ** 0.75), colour)
+
+
+def dab(line: Points, width: float, colour: Colour, peak: float = 0.5, opacity: float = 1) -> Shape:
+    """A tapered touch of tone, which is no line."""
+    return Shape([stroke(line, tapered(line, width, colour, peak, 0.02).widths)], colour, opacity)
+
+
+def outlined(ring: Points, width: float, colour: Colour | None) -> Stroke:
+    """A stroke right round a ring, heavier on the side that is turned from the light."""
+    x, y = (np.roll(ring, -1, 0) - np.roll(ring, 1, 0)).T
+    lit = (np.stack([-y, x], 1) @ _LIGHT) / np.hypot(x, y).clip(1e-9)
+    widths = width * (1 - _SWELL * curves.smoothed(lit, 4, closed=True))
+    return Stroke(np.vstack([ring, ring[:2]]), np.append(widths, widths[:2]), colour)
+
+
+def _moved(mark: Mark, matrix: Affine) -> Mark:
+    if isinstance(mark, Stroke):
+        scale = np.sqrt(abs(np.linalg.det(matrix[:, :2])))
+        return Stroke(affine.apply(matrix, mark.line), scale * mark.widths, mark.colour)
+    if isinstance(mark, Shape):
+        return replace(mark, rings=[affine.apply(matrix, ring) for ring in mark.rings])
+    clip = None if mark.clip is None else [affine.apply(matrix, ring) for ring in mark.clip]
+    return Group(mark.name, [_moved(inner, matrix) for inner in mark.marks], clip)
+
+
+def markup(mark: Mark, owner: str = "") -> str:
+    """SVG. Within a numbered group such as `head-1`, ids are such as `head-1-hair`."""
+    if isinstance(mark, Stroke):
+        if mark.colour is None:
+            return ""
+        return markup(Shape([stroke(mark.line, mark.widths)], mark.colour))
+    if isinstance(mark, Shape):
+        opacity = f' fill-opacity="{mark.opacity:.2f}"' if mark.opacity < 1 else ""
+        data = _data(mark.rings)
+        return data and f'<path fill="{svg.colour(mark.colour)}"{opacity} d="{data}"/>\n'
+    name = mark.name and owner + mark.name
+    within = f"{name}-" if name and name[-1].isdigit() else owner
+    inner = "".join(markup(part, within) for part in mark.marks)
+    if inner and mark.clip is not None:
+        data = _data(mark.clip)
+        inner = data and svg.clipped(inner, f'<path d="{data}"/>', name or owner)
+    return svg.group(inner, name) if inner and name else inner
+
+
+def _data(rings: Sequence[Points]) -> str:
+    fitted = (curves.beziers(ring, _TOLERANCE) for ring in rings)
+    return svg.path_data(ring for ring in fitted if len(ring) > 1)

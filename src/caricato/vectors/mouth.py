@@ -1,0 +1,132 @@
+"""Lips, one band of teeth, and the lines that a smile makes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from caricato.core import parts
+from caricato.core.arrays import Points
+from caricato.expression.level import patch
+from caricato.expression.lips import ALONG, MIDDLE, Lips, read_lips
+from caricato.expression.sketch import curve, oval
+from caricato.geometry import curves
+from caricato.vectors.colours import INK, mixed, to_lab, to_rgb, toned, usual
+from caricato.vectors.marks import DOWN, Colour, Group, Mark, Shape, dab, tapered
+from caricato.vectors.sitter import FACE, Sitter
+
+_TEETH, _THROAT, _TONGUE = np.array([[255, 253, 248], [74, 22, 30], [222, 104, 112]])
+# In sizes of the face:
+_PARTED = 0.02  # Lips with a smaller gap are drawn shut.
+_TEETH_HEIGHT = 0.075  # The most.
+_LIFT = 0.012  # The corners of a level mouth rise by this, as an artist is kind.
+_LIP_LIGHT, _LIP_RED = (-24, -6), (5, 34)  # The least and most that L* and a* differ from skin's.
+
+
+def lips_of(sitter: Sitter) -> Lips:
+    """On the canvas."""
+    lips = read_lips(sitter.level)
+    edges = sitter.drawn(np.vstack([lips.top, lips.upper, lips.lower, lips.bottom])).reshape(
+        4, -1, 2
+    )
+    top, upper, lower, bottom = edges
+    if lips.gap < _PARTED:
+        upper = lower = (upper + lower) / 2
+    upper, lower, bottom = (_plain(edge) for edge in (upper, lower, bottom))
+    lower[:, 1] = np.maximum(lower[:, 1], upper[:, 1])
+    rise = (lips.upper[MIDDLE, 1] + lips.lower[MIDDLE, 1]) / 2 - lips.corners[:, 1].mean()
+    lift = np.outer(
+        ALONG**2 - 0.3,
+        (0, FACE * _LIFT * np.interp(rise, (-0.035, -0.015, 0.01, 0.03), (0, 1, 1, 0))),
+    )
+    return Lips(*(edge - lift for edge in (curves.smoothed(top, 0.8), upper, lower, bottom)))
+
+
+def _plain(edge: Points) -> Points:
+    """The edge without its wobbles, between the same corners."""
+    chord = edge[0] + np.outer((ALONG + 1) / 2, edge[-1] - edge[0])
+    terms = (1 - ALONG[:, None] ** 2) * np.vander(ALONG, 3)
+    return chord + terms @ np.linalg.lstsq(terms, edge - chord)[0]
+
+
+def draw_mouth(sitter: Sitter, lips: Lips) -> Group:
+    pen, colour = sitter.pen, _lip_colour(sitter)
+    under = lips.bottom[10:-10] + 0.2 * pen * DOWN
+    shine = (0.55 * lips.lower + 0.45 * lips.bottom)[12:-14]
+    thickness = lips.bottom[MIDDLE, 1] - lips.lower[MIDDLE, 1]
+    marks: list[Mark] = [
+        dab(under + 0.02 * FACE * DOWN, 0.035 * FACE, sitter.shade),
+        Shape([np.vstack([lips.top, lips.bottom[-2:0:-1]])], colour),
+        Shape([np.vstack([lips.top, lips.upper[-2:0:-1]])], toned(colour, -6)),
+        dab(shine, 0.2 * thickness, toned(colour, 10, 0.9)),
+        tapered(lips.top, 0.5 * pen, None, ends=0.4),
+        tapered(lips.bottom, 0.5 * pen, None, ends=0.2),
+        tapered(under, 0.65 * pen, mixed(sitter.crease, colour, 0.2)),
+    ]
+    line = mixed(INK, _THROAT, 0.5)
+    if lips.gap > 0.5:
+        opening = lips.opening
+        marks += [
+            Shape([opening], _THROAT, inked=True),
+            Group(None, _inside(sitter, lips), [opening]),
+        ]
+        marks.append(tapered(lips.lower, 0.55 * pen, line, ends=0.8))
+    marks.append(tapered(lips.upper, (0.8 if lips.gap > 0.5 else 1.05) * pen, line, ends=0.6))
+    for corner, way in zip(lips.corners, (-1, 1), strict=True):
+        tuck = corner + FACE * np.array([(-0.008, -0.02), (0.008, -0.006), (0.016, 0.014)]) * (
+            way,
+            1,
+        )
+        marks.append(tapered(curve(*tuck), 0.6 * pen, sitter.crease))
+    return Group("mouth", marks)
+
+
+def _inside(sitter: Sitter, lips: Lips) -> list[Mark]:
+    """Teeth hang from the upper lip as far as the photo shows them; a wide mouth has a tongue."""
+    down = np.linspace(0.05, 0.95, 19)[:, None, None]
+    where = (lips.upper + down * (lips.lower - lips.upper))[:, 11:-11]
+    light, red, _ = np.median(
+        curves.values_at(sitter.lab, where.reshape(-1, 2)).reshape(*where.shape[:2], 3), 1
+    ).T
+    white = light - red > min(0.62 * (sitter.skin_lab[0] - sitter.skin_lab[1]), 30)
+    height = min(lips.gap, _TEETH_HEIGHT * FACE) if white.any() else 0
+    if white.mean() > 0.5 or (height and lips.gap < 1.4 * height):
+        height = lips.gap
+    marks: list[Mark] = []
+    if lips.gap - height > 0.03 * FACE:
+        marks.append(
+            Shape([oval(lips.lower[MIDDLE], 0.6 * lips.width, 1.1 * (lips.gap - height))], _TONGUE)
+        )
+    if height:
+        depth = np.maximum(1 - (np.abs(ALONG) / 0.92) ** 10, 0) ** 0.5 * (1 - 0.2 * ALONG**2)
+        biting = lips.upper + np.outer(height * depth, (0, 1))
+        marks.append(Shape([np.vstack([lips.upper - (0, 1), biting[::-1]])], _TEETH))
+    return marks
+
+
+def _lip_colour(sitter: Sitter) -> Colour:
+    p, level = sitter.level.points[48:60], sitter.level
+    where = patch(p.min(0), p.max(0), 0.006)
+    on_lip = sum(level.chance(part, where) for part in parts.LIPS)
+    light, a, b = usual(sitter.lab_at(where)[on_lip >= 0.8 * np.max(on_lip)]) - sitter.skin_lab
+    change = (
+        np.clip(0.8 * light, *_LIP_LIGHT),
+        sitter.colourful * np.clip(1.1 * a, *_LIP_RED),
+        np.clip(b, -8, 4),
+    )
+    return to_rgb(to_lab(sitter.skin) + change)
+
+
+def smile_lines(sitter: Sitter, lips: Lips, wings: Points) -> list[Mark]:
+    """From beside the nose's `wings` to beside the mouth, as far as the face smiles."""
+    rise = (lips.upper[MIDDLE, 1] + lips.lower[MIDDLE, 1]) / 2 - lips.corners[:, 1].mean()
+    if rise < 0.03 * FACE:
+        return []
+    marks: list[Mark] = []
+    for wing, corner, way in zip(wings, lips.corners, (-1, 1), strict=True):
+        start, end = (
+            wing + FACE * np.array([0.03 * way, 0]),
+            corner + FACE * np.array([0.045 * way, 0]),
+        )
+        middle = (start + end) / 2 + FACE * np.array([0.018 * way, -0.012])
+        marks.append(tapered(curve(start, middle, end), 0.7 * sitter.pen, sitter.crease, 0.45))
+    return marks

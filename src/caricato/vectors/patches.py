@@ -1,0 +1,163 @@
+"""Tracing cloth and whatever else has no known form, as a few flat colours with folds."""
+
+from __future__ import annotations
+
+import itertools
+
+import cv2
+import numpy as np
+
+from caricato.expression.level import blur
+from caricato.geometry import curves
+from caricato.geometry.blend import grown
+from caricato.vectors import strokes
+from caricato.vectors.colours import INK, to_rgb, toned, usual
+from caricato.vectors.marks import Colour, Mark, Shape, tapered
+
+# Lengths are in widths of the pen.
+_MOST_COLOURS, _SAMPLES = 10, 3000
+_SAME = 17  # Colours this near are one cloth in different light.
+_GRAIN = 1.1  # Detail finer than this is lost,
+_LEAST_PATCH, _LEAST_SHADOW = 30, 90  # and so is an area smaller than this.
+_SWEEP, _CORNER = 5, 1.0  # Wobbles shorter than the first go; a bend of more radians stays.
+_RICHER, _DARKEST = 1.12, 17  # The darkest cloth is still lighter than the line on it.
+_SHADOW_SHARE, _SHADOW_DEPTH = 30, (5, 12)  # A percentile; then in L*.
+_FOLD = (1.5, 0.6)  # The depth in L* at which a fold's line starts, and ends.
+_SHORTEST_FOLD, _FOLD_WIDTH = 9, (0.45, 0.95)
+
+
+def area(level: np.ndarray, pen: float, least: float = _LEAST_PATCH) -> list[np.ndarray]:
+    """The rings round a map, as smooth as a pen of that width draws them."""
+    return curves.rings(level, 1.2 * pen, least * pen**2)
+
+
+def swept(level: np.ndarray, pen: float, least: float = _LEAST_PATCH) -> list[np.ndarray]:
+    """The same, drawn as a sure hand does: in long curves from one corner to the next."""
+    return [_sweep(ring, pen) for ring in curves.rings(level, 0.7 * pen, least * pen**2)]
+
+
+def _sweep(ring: np.ndarray, pen: float) -> np.ndarray:
+    sigma = min(_SWEEP * pen, len(ring) / 14)
+    reach = max(round(sigma), 1)
+    before, after = ((np.roll(ring, way * reach, 0) - ring) @ (1, 1j) for way in (1, -1))
+    bend = np.pi - np.abs(np.angle(before * after.conj()))
+    sharpest = np.max([np.roll(bend, shift) for shift in range(-reach, reach + 1)], 0)
+    corners = np.flatnonzero((bend > _CORNER) & (bend == sharpest))
+    if not len(corners):
+        return curves.faired(ring, sigma, closed=True)
+    ring = np.vstack([ring[corners[0] :], ring[: corners[0] + 1]])
+    stretches = itertools.pairwise([*(corners - corners[0]), len(ring) - 1])
+    joined = np.vstack(
+        [curves.faired(ring[start : end + 1], sigma)[:-1] for start, end in stretches]
+    )
+    return curves.smoothed(joined, 0.35 * pen, closed=True)
+
+
+def evened(values: np.ndarray, inside: np.ndarray, sigma: float) -> np.ndarray:
+    """A blur of one channel that draws only on the pixels of a mask."""
+    weight = inside + np.float32(1e-6)
+    return blur(values * weight, sigma) / blur(weight, sigma)
+
+
+def solid(mask: np.ndarray, radius: float, least: float) -> np.ndarray:
+    """A mask without slivers thinner than twice `radius`, and pieces under `least` pixels."""
+    mask = grown(grown(mask.view(np.uint8), -radius), radius)
+    _, pieces, stats, _ = cv2.connectedComponentsWithStats(mask)
+    return (stats[:, cv2.CC_STAT_AREA] >= least)[pieces] & (mask > 0)
+
+
+def flat_colours(lab: np.ndarray, inside: np.ndarray, pen: float) -> list[Mark]:
+    """Shapes that cover a mask of a Lab picture, and reach a little beyond it."""
+    if inside.sum() < _LEAST_PATCH * pen**2:
+        return []
+    calm = cv2.bilateralFilter(lab, 7, 14, pen)
+    labels = _labels(_unlit(calm), inside, pen)
+    near, light = grown(inside.view(np.uint8), 2 * pen) > 0, calm[..., 0]
+    marks: list[Mark] = []
+    angle = strokes.angles(strokes.flow(blur(light, pen), inside, 5 * pen))
+    counts = np.bincount(labels[inside])
+    for rank, label in enumerate(np.argsort(-counts)[: np.count_nonzero(counts)]):
+        own = (labels == label) & near
+        lit, a, b = usual(calm[own & inside], 45, 90)
+        colour = to_rgb((_DARKEST + lit * (1.06 - _DARKEST / 100), _RICHER * a, _RICHER * b))
+        level = blur(grown(own.view(np.uint8), 1).astype(np.float32), 0.5 * pen)
+        marks.append(Shape(swept(level if rank else near, pen, 0), colour))
+        marks += shadow(light, angle, own & inside, level, colour, pen)
+    return marks
+
+
+def shadow(
+    light: np.ndarray,
+    angle: np.ndarray,
+    own: np.ndarray,
+    level: np.ndarray,
+    colour: Colour,
+    pen: float,
+) -> list[Mark]:
+    """The darker tone of one colour, whose pixels are `own` and whose shape is `level`."""
+    if own.sum() < 6 * _LEAST_SHADOW * pen**2:
+        return []
+    soft = strokes.combed(evened(light, own, 0.9 * pen), angle, 12 * pen)
+    dark, edge, lit = np.percentile(soft[own], (10, _SHADOW_SHARE, 70))
+    shaded = blur((soft < min(edge, lit - 2)).astype(np.float32), pen)
+    depth = np.clip(0.7 * (lit - dark), *_SHADOW_DEPTH)
+    return [
+        Shape(swept(np.minimum(shaded, level), pen, _LEAST_SHADOW), toned(colour, -depth, 1.05))
+    ]
+
+
+def folds(lab: np.ndarray, inside: np.ndarray, pen: float, colour: Colour = INK) -> list[Mark]:
+    """A stroke on each long fold, seam and edge within a mask."""
+    # A fold in dark cloth differs by few levels, and counts as much as one in pale cloth.
+    light = 22 * np.log(lab[..., 0] + 14) + 0.45 * lab[..., 0]
+    depth, angle = strokes.creases(light, 0.75 * pen)
+    depth *= grown(inside.view(np.uint8), -1.7 * pen)
+    start, stop = _FOLD
+    lines = strokes.follow(
+        depth, angle, start=start, stop=stop, apart=1.8 * pen, shortest=_SHORTEST_FOLD * pen
+    )
+    depths = [curves.values_at(depth, line).mean() for line in lines]
+    return [
+        tapered(line, pen * np.interp(deep, (start, 3 * start), _FOLD_WIDTH), colour)
+        for line, deep in zip(lines, depths, strict=True)
+    ]
+
+
+def _unlit(lab: np.ndarray) -> np.ndarray:
+    """Colours placed so that light and shade on one cloth lie close together."""
+    light, hue = lab[..., :1], lab[..., 1:]
+    chroma = np.linalg.norm(hue, axis=2, keepdims=True)
+    return np.dstack([light * (0.25 + 0.3 * np.exp(-chroma / 25)), 55 * hue / (chroma + 28)])
+
+
+def _labels(colours: np.ndarray, inside: np.ndarray, pen: float) -> np.ndarray:
+    """Each pixel's colour among a few, in areas that are large enough to draw."""
+    centres = _palette(colours[inside][:: 1 + int(inside.sum()) // _SAMPLES])
+    nearest = (colours @ (2 * centres.T) - (centres**2).sum(1)).argmax(2)
+    shares = [(nearest == label) & inside for label in range(len(centres))]
+    labels = _voted(shares, _GRAIN * pen)
+    # A blurred edge between two colours leaves slivers of a third.
+    shares = [
+        solid((labels == label) & inside, 0.8 * pen, _LEAST_PATCH * pen**2)
+        for label in range(len(centres))
+    ]
+    return _voted(shares, _GRAIN * pen)
+
+
+def _voted(masks: list[np.ndarray], sigma: float) -> np.ndarray:
+    """The mask with most pixels near each place, or where none has any, further off."""
+    levels = (mask.astype(np.float32) for mask in masks)
+    wide = (int(10 * sigma),) * 2
+    return np.argmax([blur(level, sigma) + 0.02 * cv2.blur(level, wide) for level in levels], 0)
+
+
+def _palette(samples: np.ndarray) -> np.ndarray:
+    """The commonest colours first, no two of them the same: mean shift from the fullest places."""
+    centres, left = [], samples
+    while len(centres) < _MOST_COLOURS and len(left) > len(samples) / 200:
+        tried = left[:: 1 + len(left) // 64]
+        centre = tried[(np.linalg.norm(left - tried[:, None], axis=2) < _SAME / 2).sum(1).argmax()]
+        rest = np.linalg.norm(left - centre, axis=1) > _SAME
+        centres.append(left[np.linalg.norm(left - centre, axis=1) < _SAME / 2].mean(0))
+        left = left[rest]
+    return np.array(centres)

@@ -1,0 +1,183 @@
+"""One head, measured for drawing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from caricato.compose.head import Head
+from caricato.compose.scene import Scene
+from caricato.core import parts
+from caricato.core.arrays import Pixels, Points
+from caricato.expression.level import LevelFace, blur, patch
+from caricato.geometry import affine, curves, lens
+from caricato.geometry.blend import ramp
+from caricato.geometry.head import face_frame, turn
+from caricato.geometry.view import View
+from caricato.paint.light import Light, mend_light
+from caricato.vectors.colours import INK, mixed, to_lab, to_rgb, toned, usual
+from caricato.vectors.marks import Colour
+
+FACE = 160
+"""The face's size on a head's canvas, in pixels."""
+
+_SKIN_HUE, _SKIN_CHROMA = (42, 62), (19, 31)  # Degrees and C*: the range of healthy complexions.
+_OFF_SKIN = (0.13, 0.24)  # In a* and b* over lightness: still this skin, and no longer.
+_RUN_ON = 0.1  # A head runs on past the photo's border by this, so that no line marks the cut.
+_LIT = np.array([2, 4])  # The lit tone is this much lighter than the cheeks, and so is no gleam.
+_NO_COLOUR = 4  # Skin with less chroma is in a black and white photo.
+
+
+@dataclass(frozen=True, eq=False)
+class Sitter:
+    """Features are read in the frame of the photo's `level` face, and drawn on the `canvas`."""
+
+    scene: Scene
+    head: Head
+    light: Light
+    pen_width: float
+    """In the photo's pixels."""
+
+    @cached_property
+    def canvas(self) -> View:
+        """Round the head as it is drawn, with level eyes."""
+        upright = affine.chain(face_frame(self.head.dense), np.eye(2, 3) * FACE)
+        (left, top), (right, bottom) = self.head.reach
+        corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+        around = View.around(affine.apply(upright, corners), margin=0.15 * FACE)
+        return View(
+            affine.chain(around.matrix, affine.invert(upright)), around.width, around.height
+        )
+
+    @cached_property
+    def pen(self) -> float:
+        """The width of an ordinary line on the canvas."""
+        return self.pen_width * self.canvas.scale
+
+    @cached_property
+    def points(self) -> Points:
+        """The dense landmarks on the canvas."""
+        return self.canvas.locate(self.head.dense)
+
+    @cached_property
+    def turn(self) -> float:
+        return turn(self.head.face.dense)
+
+    @cached_property
+    def level(self) -> LevelFace:
+        return LevelFace(self.scene.photo, self.head.face)
+
+    def drawn(self, points: Points) -> Points:
+        """Where points of the level face are on the canvas."""
+        reshaped = self.head.warp.forward(affine.apply(self.level.to_photo, points))
+        return self.canvas.locate(affine.apply(self.head.matrix, reshaped))
+
+    def lab_at(self, where: np.ndarray) -> np.ndarray:
+        """The well-lit photo at a grid of the level face's positions."""
+        return to_lab(mend_light(self.level.colours(where).astype(np.uint8), self.light))
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        """The reshaped, well-lit photo on the canvas."""
+        scale = 1.3 * FACE / self.head.face.frame.size
+        seen = affine.sample(self.scene.photo, self._sources, scale, cv2.INTER_CUBIC)
+        return mend_light(seen, self.light)[..., :3]
+
+    @cached_property
+    def lab(self) -> np.ndarray:
+        return to_lab(self.pixels)
+
+    @cached_property
+    def grid(self) -> tuple[np.ndarray, ...]:
+        """The x and the y of each of the canvas's pixels."""
+        return tuple(cv2.split(affine.grid(self.canvas.width, self.canvas.height)))
+
+    @cached_property
+    def matte(self) -> np.ndarray:
+        return self.head.matte_at(self._origins)
+
+    @cached_property
+    def _origins(self) -> np.ndarray:
+        where, reach = self.head.origins(self.canvas.grid()), _RUN_ON * self.head.face.frame.size
+        low, high = (
+            (1, -np.inf if self.head.crown else 1),
+            np.array(self.scene.photo.shape[1::-1]) - 2,
+        )
+        step = where.clip(low, high).astype(np.float32) - where
+        return where + step.clip(-reach, reach)
+
+    @cached_property
+    def _sources(self) -> np.ndarray:
+        return self.head.sources(self._origins)
+
+    @cached_property
+    def hair(self) -> np.ndarray:
+        return self.head.cutout.at("hair", self._sources)
+
+    @cached_property
+    def bare(self) -> np.ndarray:
+        """Skin, with the whole face."""
+        return self.head.cutout.at("skin", self._sources)
+
+    def chance(self, *ids: int) -> np.ndarray:
+        """Of any of some parts, on the canvas."""
+        face = self.head.face
+        cells = lens.to_cells(face.view, self._origins, len(face.maps))
+        return affine.sample(face.maps[..., list(ids)].sum(2), cells, fill=0)
+
+    def skin_like(self, lab: np.ndarray) -> np.ndarray:
+        """How far colours could be this person's skin in some light, from 0 to 1."""
+        own = self.skin_lab[1:] / (self.skin_lab[0] + 25)
+        off = np.linalg.norm(lab[..., 1:] / (lab[..., :1] + 25) - own, axis=-1)
+        return ramp(off, _OFF_SKIN[1], _OFF_SKIN[0]) * ramp(
+            lab[..., 0] / self.skin_lab[0], 0.2, 0.4
+        )
+
+    def mask(self, ring: Points, sigma: float = 0.8) -> np.ndarray:
+        """1 within a ring on the canvas."""
+        inside = np.zeros((self.canvas.height, self.canvas.width), np.float32)
+        return blur(cv2.fillPoly(inside, [(16 * ring).astype(np.int32)], (1,), shift=4), sigma)
+
+    @cached_property
+    def jaw(self) -> Points:
+        """From ear to ear."""
+        return curves.smoothed(curves.spline(self.points[:17]), 4)
+
+    @cached_property
+    def skin_lab(self) -> np.ndarray:
+        """As it is in the well-lit photo, between the brows and the mouth."""
+        p = self.level.points
+        where = patch(np.array([p[2, 0], p[28, 1]]), np.array([p[14, 0], p[57, 1]]), 0.015)
+        on_skin = sum(self.level.chance(part, where) for part in (parts.SKIN, parts.NOSE))
+        lit = usual(self.lab_at(where)[on_skin >= 0.8 * np.max(on_skin)], 55, 90)
+        cheeks = to_lab(
+            mend_light(self.level.skin.clip(0, 255).astype(np.uint8)[None, None], self.light)
+        )[0, 0]
+        lit[0] = np.clip(lit[0], *cheeks[0] + _LIT)
+        return lit
+
+    @cached_property
+    def colourful(self) -> float:
+        """0 for a black and white photo, and else 1."""
+        return float(np.hypot(*self.skin_lab[1:]) > _NO_COLOUR)
+
+    @cached_property
+    def skin(self) -> Colour:
+        """Its lightness is the photo's own. A cast that would look ill is taken out."""
+        light, a, b = self.skin_lab
+        hue = np.radians(np.clip(np.degrees(np.arctan2(b, a)), *_SKIN_HUE))
+        chroma = self.colourful * np.clip(1.08 * np.hypot(a, b), *_SKIN_CHROMA)
+        return to_rgb((light, chroma * np.cos(hue), chroma * np.sin(hue)))
+
+    @cached_property
+    def shade(self) -> Colour:
+        """Skin in shadow."""
+        return toned(self.skin, -9, 1.1, 2.5 * self.colourful)
+
+    @cached_property
+    def crease(self) -> Colour:
+        """For the lighter lines on skin."""
+        return mixed(toned(self.skin, -26, 1.25, 5 * self.colourful), INK, 0.3)

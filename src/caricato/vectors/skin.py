@@ -1,0 +1,74 @@
+"""The face's skin: its tones, its cheeks and the few lines that it has."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from caricato.core import parts
+from caricato.expression.level import blur
+from caricato.expression.sketch import oval
+from caricato.geometry import affine, curves
+from caricato.geometry.blend import grown
+from caricato.vectors import strokes
+from caricato.vectors.colours import mixed, toned
+from caricato.vectors.marks import Mark, Shape, dab, tapered
+from caricato.vectors.patches import area, evened
+from caricato.vectors.sitter import FACE, Sitter
+
+# Lengths are in sizes of the face.
+_SOFTNESS = 0.04  # The photo's light is evened over this, so that no blemish becomes a shadow.
+_CRESCENT = (0.055, -0.025)  # How far the shadow comes in from the dark side, and from above.
+_OWN_SHADOW = 0.9  # How much the photo's own shadows add to that.
+_BLUSH = 0.18
+_WRINKLE = (0.022, 0.009)  # The depth, in the logarithm of light, at which one starts and ends.
+_WRINKLES = (6, 9)  # Fewer lines than the first are chance and not age. The second is the most.
+
+
+def light_on(sitter: Sitter, bare: np.ndarray) -> tuple[np.ndarray, int]:
+    """How much darker than usual the skin is, as a share; and the darker side, -1 or 1."""
+    on_skin = sitter.chance(parts.SKIN, parts.NOSE) * bare > 0.7
+    light = evened(sitter.lab[..., 0], on_skin, _SOFTNESS * FACE)
+    dark = (sitter.skin_lab[0] - 3 - light) / (0.55 * sitter.skin_lab[0] + 5)
+    across = (sitter.grid[0] - sitter.points[30, 0])[on_skin]
+    return dark, 1 if not len(across) or (across - across.mean()) @ dark[on_skin] > 0 else -1
+
+
+def tones(sitter: Sitter, bare: np.ndarray, dark: np.ndarray, side: int) -> list[Mark]:
+    """`bare` is the face without its ears, hair and hat."""
+    pen, p = sitter.pen, sitter.points
+    shift = affine.shifting(*FACE * np.multiply(_CRESCENT, (side, 1)))
+    lit = affine.transform(blur(bare, 0.045 * FACE), shift, bare.shape[::-1])
+    near = grown(bare, 2)
+    shade = blur(0.75 * (1 - lit) + _OWN_SHADOW * dark.clip(-0.1, 0.45), 2)
+    marks: list[Mark] = [Shape(area(np.minimum(shade, near), 1.5 * pen, 50), sitter.shade)]
+    blush = toned(sitter.skin, -3, 1, 24 * sitter.colourful)
+    for eye, brow, corner, way in ((p[36:42], p[17:22], p[48], -1), (p[42:48], p[22:27], p[54], 1)):
+        centre = (eye[4:].mean(0) + corner) / 2 + FACE * np.array([0.06 * way, -0.01])
+        marks.append(Shape([oval(centre, 0.21 * FACE, 0.13 * FACE)], blush, _BLUSH))
+        lid = curves.spline(eye[:4] + FACE * np.outer((-1, -0.3, 0.3, 1), (0.025, 0)))[::way]
+        room = np.clip(eye[1:3, 1].mean() - brow[1:4, 1].mean(), 0.05 * FACE, 0.16 * FACE)
+        marks.append(dab(lid - (0, 0.2 * room), 0.5 * room, sitter.shade, 0.3, 0.7))
+    return marks
+
+
+def wrinkles(sitter: Sitter, bare: np.ndarray) -> list[Mark]:
+    """Only the few that are deep and long, and away from the features."""
+    pen, p = sitter.pen, sitter.points
+    clear = grown((sitter.chance(parts.SKIN) * bare > 0.6).view(np.uint8), -0.04 * FACE)
+    for feature in (p[36:42], p[42:48], p[[31, 33, 35, 54, 57, 48]]):
+        clear &= grown(sitter.mask(feature), 0.045 * FACE) < 0.5
+    depth, angle = strokes.creases(np.log(sitter.lab[..., 0] + 15), 0.011 * FACE)
+    lines = strokes.follow(
+        depth * clear,
+        angle,
+        start=_WRINKLE[0],
+        stop=_WRINKLE[1],
+        apart=0.035 * FACE,
+        shortest=0.13 * FACE,
+    )
+    if len(lines) < _WRINKLES[0]:
+        return []
+    return [
+        tapered(line, 0.55 * pen, mixed(sitter.crease, sitter.skin, 0.3))
+        for line in lines[: _WRINKLES[1]]
+    ]

@@ -1,0 +1,105 @@
+"""Finding long smooth lines in a picture: its folds and seams, and the way that hair runs."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+from caricato.core.arrays import Points
+from caricato.expression.level import blur
+from caricato.geometry import affine, curves
+
+_STEP = 2  # Pixels.
+_MOST_TURN = 0.85  # The cosine of the sharpest turn that a line takes in one step.
+_MOST_SEEDS = 4000
+
+
+def flow(light: np.ndarray, inside: np.ndarray, sigma: float) -> np.ndarray:
+    """Which way a picture's grain runs, as the cosine and sine of twice its angle.
+
+    Such pairs can be added and blurred. Their length, up to 1, is how clear the grain is.
+    """
+    x, y = (cv2.Scharr(light, cv2.CV_32F, *order) / 32 for order in ((1, 0), (0, 1)))
+    energy = x * x + y * y
+    # Faint strands count nearly as much as one strong edge.
+    weight = inside / (energy + 0.3 * float(energy[inside].mean()) + 1e-9)
+    pairs = blur(cv2.merge([(y * y - x * x) * weight, -2 * x * y * weight]), sigma)
+    return pairs / (blur(energy * weight, sigma) + 1e-6)[..., None]
+
+
+def angles(pairs: np.ndarray) -> np.ndarray:
+    return np.arctan2(pairs[..., 1], pairs[..., 0]) / 2
+
+
+def combed(values: np.ndarray, angle: np.ndarray, reach: float) -> np.ndarray:
+    """A map blurred along the grain alone."""
+    where, along = affine.grid(*values.shape[::-1]), cv2.merge([np.cos(angle), np.sin(angle)])
+    for share in (0.125, 0.25, 0.5):
+        ahead, behind = (
+            affine.sample(values, where + way * share * reach * along) for way in (1, -1)
+        )
+        values = (values + ahead + behind) / 3
+    return values
+
+
+def creases(light: np.ndarray, sigma: float) -> tuple[np.ndarray, np.ndarray]:
+    """How deep a dark line or the dark side of an edge is at each pixel, and its angle."""
+    soft = blur(light, sigma)
+    xx, yy, xy = (cv2.Sobel(soft, cv2.CV_32F, *order) / 4 for order in ((2, 0), (0, 2), (1, 1)))
+    spread = np.hypot(xx - yy, 2 * xy)
+    most, least = (xx + yy + spread) / 2, (xx + yy - spread) / 2
+    depth = (most - 0.5 * np.abs(least)).clip(0) * sigma**2
+    angle = angles(blur(cv2.merge([(yy - xx) * depth, -2 * xy * depth]), 1.5 * sigma))
+    return combed(depth, angle, 3 * sigma), angle
+
+
+def follow(
+    strength: np.ndarray,
+    angle: np.ndarray,
+    *,
+    start: float,
+    stop: float,
+    apart: float,
+    shortest: float,
+    longest: float = math.inf,
+    pull: float = 0.5,
+) -> list[Points]:
+    """Lines along `angle`, strongest first, that begin above `start` and end under `stop`.
+
+    They keep `apart` pixels from each other, and each step moves up to `pull` towards the crest.
+    """
+    strength = np.pad(strength[3:-3, 3:-3], 3)
+    peaks = (strength >= cv2.dilate(strength, np.ones((3, 3), np.uint8))) & (strength > start)
+    seeds = np.argwhere(peaks)[np.argsort(-strength[peaks], kind="stable")][:_MOST_SEEDS]
+    free, lines = np.ones(strength.shape, np.uint8), []
+    steps = int(min(longest, sum(strength.shape)) / _STEP / 2)
+
+    def walk(x: float, y: float, heading: float) -> list[tuple[float, float]]:
+        dx, dy, path = math.cos(heading), math.sin(heading), []
+        for _ in range(steps):
+            x, y = x + _STEP * dx, y + _STEP * dy
+            at = round(y), round(x)
+            here = strength.item(at)
+            if here <= stop or not free.item(at):
+                break
+            cos, sin = math.cos(angle.item(at)), math.sin(angle.item(at))
+            if abs(turn := cos * dx + sin * dy) < _MOST_TURN:
+                break
+            dx, dy = math.copysign(1, turn) * cos, math.copysign(1, turn) * sin
+            left = strength.item(round(y + dx), round(x - dy))
+            right = strength.item(round(y - dx), round(x + dy))
+            aside = pull * min(max(3 * (left - right) / here, -1), 1)
+            x, y = x - aside * dy, y + aside * dx
+            path.append((x, y))
+        return path
+
+    for y, x in seeds.tolist():
+        if free.item(y, x):
+            heading = angle.item(y, x)
+            line = np.array([*walk(x, y, heading + math.pi)[::-1], (x, y), *walk(x, y, heading)])
+            if len(line) * _STEP >= max(shortest, 4 * _STEP):
+                cv2.polylines(free, [line.round().astype(np.int32)], False, (0,), round(2 * apart))
+                lines.append(curves.smoothed(line, 2))
+    return lines
