@@ -15,7 +15,7 @@ from caricato.vectors.colours import INK, to_lab
 from caricato.vectors.hair import hair_colour
 from caricato.vectors.head import OUTLINE
 from caricato.vectors.marks import DOWN, Figure, Group, Mark, Shape, outlined
-from caricato.vectors.patches import flat_colours, folds, solid, swept
+from caricato.vectors.patches import draw_cloth, folds, solid, swept
 from caricato.vectors.sitter import FACE, Sitter
 
 PEN = 2.6
@@ -53,7 +53,7 @@ def draw_body(sitter: Sitter, upright: View) -> Figure:
     core = grown(cloth.view(np.uint8), -1) > 0
     marks: list[Mark] = [
         Shape(outline, sitter.skin),
-        Group("clothes", flat_colours(lab, core, PEN) + folds(lab, cloth, PEN)),
+        Group("clothes", draw_cloth(lab, core, PEN)),
     ]
     near = grown(whole, 3 * PEN)
     if (hair[inside] > 0.5).any() and (rings := swept(np.minimum(hair, near), PEN)):

@@ -23,7 +23,7 @@ _BROWN = np.array([24, 11, 15])  # The Lab of an iris that is too small or too d
 _CLEAR_FACE = (60, 130)  # The size in pixels at which a face begins to show its iris, and does.
 _SCLERA, _LID_SHADOW = np.array([253, 251, 248]), 0.16
 _LID = 1.6  # In widths of the pen.
-_BROW = (0.022, 0.06)  # The least and most thickness, in sizes of the face.
+_BROW = (0.02, 0.06)  # The least and most thickness, in sizes of the face.
 _BROW_CONTRAST = 24  # A brow is at least this much darker than the skin, in L*.
 
 
@@ -159,14 +159,16 @@ def _brow(sitter: Sitter, side: int) -> tuple[Points, np.ndarray]:
     thickness = chance.sum(0) * step
     middle = line[:, 1] + drop @ chance / chance.sum(0)
     line[:, 1] = np.polyval(np.polyfit(along, middle, 3, w=np.sqrt(thickness + 0.005)), along)
-    most = np.clip(0.85 * np.percentile(thickness, 70), *_BROW)
+    box = patch(where.min((0, 1)), where.max((0, 1)), 0.006)
+    on_brow = level.chance(parts.BROWS[side], box)
+    colour = usual(sitter.lab_at(box)[on_brow >= 0.6 * on_brow.max()], 10, 50)
+    # A faint brow looks thinner than it is.
+    weight = np.interp(colour[0] / sitter.skin_lab[0], (0.35, 0.75), (0.88, 0.6))
+    most = np.clip(weight * np.percentile(thickness, 70), *_BROW)
     half = (
         most
         / 2
         * curves.smoothed(np.interp(along, (0, 0.06, 0.3, 0.65, 1), (0.35, 0.95, 1, 0.85, 0.08)), 1)
     )
     ring = np.vstack([line - half[:, None] * (0, 1), (line + half[:, None] * (0, 1))[::-1]])
-    box = patch(ring.min(0), ring.max(0), 0.006)
-    on_brow = level.chance(parts.BROWS[side], box)
-    colour = usual(sitter.lab_at(box)[on_brow >= 0.6 * on_brow.max()], 10, 50)
     return curves.smoothed(sitter.drawn(ring), 0.6, closed=True), colour

@@ -22,7 +22,8 @@ from caricato.vectors.patches import area, evened, swept
 _DARKEST, _RICHER, _WARMER = 9, 1.3, 2
 _HUES, _DYED = (35, 82), 16  # In degrees, of natural hair; more chroma than this keeps its hue.
 _GRAIN = 2.2  # The hair's direction is averaged over this.
-_CURLY = 0.3  # Hair whose grain is less clear than this is drawn in curls.
+_CURLY = 0.27  # Hair whose grain is less clear than this is drawn in curls.
+_STRANDS = ((15, 1.1), (50, 2.4))  # The hair's L*, and the distance between its strands.
 _TIP = 3.4  # How far a lock may reach past the hair's edge.
 _CURL = 2.3  # A curl's radius.
 _DARK_SHARE, _DARK_TONE, _LIGHT_TONE = 35, -9, 13  # A percentile; then in L*.
@@ -95,7 +96,7 @@ class Hair:
     def shaped(self) -> np.ndarray:
         """The level with an edge of pointed locks, or of round curls."""
         pen, shape = self.pen, np.zeros(self.level.shape, np.uint8)
-        _fill(shape, swept(self.level, 1.2 * pen, 12))
+        _fill(shape, swept(self.level, 1.6 * pen, 8))
         if self.curly:
             for ring in area(grown(self.level, -0.65 * _CURL * pen), pen):
                 count = int(curves.distances(ring)[-1] / (1.75 * _CURL * pen)) + 2
@@ -159,14 +160,31 @@ class Hair:
             longest=60 * pen,
             pull=0.1,
         )
+        # With no colour to show it, dark hair is told by its many strands.
+        apart = np.interp(lightness(colour), *zip(*_STRANDS, strict=True)) * pen
+        room = np.ones_like(depth)
+        cv2.polylines(
+            room, [lock.astype(np.int32) for lock in partings], False, (0,), round(2 * apart)
+        )
+        strands = strokes.follow(
+            room * depth,
+            self._angle,
+            start=1,
+            stop=0.5,
+            apart=apart,
+            shortest=5 * pen,
+            longest=40 * pen,
+            pull=0,
+        )
         marks += [dab(lock, 1.4 * pen, gleam) for lock in gleams]
+        marks += [tapered(lock, 0.6 * pen, None) for lock in strands]
         return marks + [tapered(lock, 0.65 * pen, line) for lock in partings]
 
     def _curls(self) -> list[Points]:
         """Small arcs on the hair's lighter places, turned this way and that."""
         pen = self.pen
-        light = blur(self.lab[..., 0], 0.7 * pen) - blur(self.lab[..., 0], 2 * pen)
-        peaks = (light == grown(light, 1.3 * _CURL * pen)) & (grown(self.level, -1.2 * pen) > 0.5)
+        light = blur(self.lab[..., 0], 0.5 * pen) - blur(self.lab[..., 0], pen)
+        peaks = (light == grown(light, 1.1 * _CURL * pen)) & (grown(self.level, -1.2 * pen) > 0.5)
         arcs = [np.linspace(0, 3.4, 12) + 2.4 * number for number in range(peaks.sum())]
         return [
             centre + 0.55 * _CURL * pen * np.stack([np.cos(arc), np.sin(arc)], 1)

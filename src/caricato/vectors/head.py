@@ -19,7 +19,7 @@ from caricato.vectors.hair import Hair
 from caricato.vectors.marks import Figure, Group, Mark, Shape, outlined, tapered
 from caricato.vectors.mouth import draw_mouth, lips_of, smile_lines
 from caricato.vectors.nose import draw_nose, wings_of
-from caricato.vectors.patches import area, flat_colours, folds, solid, swept
+from caricato.vectors.patches import area, draw_cloth, solid, swept
 from caricato.vectors.sitter import FACE, Sitter
 
 OUTLINE = 1.25
@@ -73,7 +73,7 @@ def draw_head(sitter: Sitter) -> Figure:
         rings = area(locks * _clear(sitter), 0.45 * pen, 150)
         marks.append(_edged("hair", [Shape(rings, hair.colour), *hair.marks()], rings, pen))
     if rings := swept(hat, pen):
-        cloth = flat_colours(sitter.lab, hat > 0.5, pen) + folds(sitter.lab, hat > 0.5, pen)
+        cloth = draw_cloth(sitter.lab, hat > 0.5, pen)
         marks.append(_edged("hat", cloth, rings, pen))
     marks.append(Group("outline", [outlined(ring, OUTLINE * pen, INK) for ring in outline]))
     marks += [draw_glasses(sitter, glasses)] if glasses else []

@@ -50,7 +50,7 @@ def _plain(edge: Points) -> Points:
 
 def draw_mouth(sitter: Sitter, lips: Lips) -> Group:
     pen, colour = sitter.pen, _lip_colour(sitter)
-    under = lips.bottom[10:-10] + 0.2 * pen * DOWN
+    under = lips.bottom[9:-9] + 0.2 * pen * DOWN
     shine = (0.55 * lips.lower + 0.45 * lips.bottom)[12:-14]
     thickness = lips.bottom[MIDDLE, 1] - lips.lower[MIDDLE, 1]
     marks: list[Mark] = [
@@ -58,8 +58,7 @@ def draw_mouth(sitter: Sitter, lips: Lips) -> Group:
         Shape([np.vstack([lips.top, lips.bottom[-2:0:-1]])], colour),
         Shape([np.vstack([lips.top, lips.upper[-2:0:-1]])], toned(colour, -6)),
         dab(shine, 0.2 * thickness, toned(colour, 10, 0.9)),
-        tapered(lips.top, 0.5 * pen, None, ends=0.4),
-        tapered(lips.bottom, 0.5 * pen, None, ends=0.2),
+        tapered(lips.top[8:-8], 0.4 * pen, None),
         tapered(under, 0.65 * pen, mixed(sitter.crease, colour, 0.2)),
     ]
     line = mixed(INK, _THROAT, 0.5)

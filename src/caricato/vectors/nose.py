@@ -74,7 +74,11 @@ def draw_nose(sitter: Sitter, wings: Points, dark_side: int) -> Group:
             0.75,
         ),
     ]
-    marks.append(tapered(side, 0.7 * pen, line if abs(sitter.turn) > _TURNED else None, 0.7))
+    marks.append(
+        tapered(side, 0.7 * pen, line, 0.7)
+        if abs(sitter.turn) > _TURNED
+        else tapered(side[5:-3], 0.45 * pen, None)
+    )
     for wing, base, inner, way in ((wings[0], p[31], p[32], -1), (wings[1], p[35], p[34], 1)):
         arc = [
             beside(wing, -0.17 * way, -0.36),

@@ -19,10 +19,12 @@ _MOST_COLOURS, _SAMPLES = 10, 3000
 _SAME = 17  # Colours this near are one cloth in different light.
 _GRAIN = 1.1  # Detail finer than this is lost,
 _LEAST_PATCH, _LEAST_SHADOW = 30, 90  # and so is an area smaller than this.
-_SWEEP, _CORNER = 5, 1.0  # Wobbles shorter than the first go; a bend of more radians stays.
+_SWEEP, _CORNER = 5, 0.85  # Wobbles shorter than the first go; a bend of more radians stays.
 _RICHER, _DARKEST = 1.12, 17  # The darkest cloth is still lighter than the line on it.
 _SHADOW_SHARE, _SHADOW_DEPTH = 30, (5, 12)  # A percentile; then in L*.
 _FOLD = (1.5, 0.6)  # The depth in L* at which a fold's line starts, and ends.
+_ROOM_PER_FOLD = 330  # So that a pattern does not become a scribble.
+_SEAM, _SEAM_WIDTH = 17, 0.75  # The contrast at which the edge of a colour gets a line.
 _SHORTEST_FOLD, _FOLD_WIDTH = 9, (0.45, 0.95)
 
 
@@ -40,7 +42,9 @@ def _sweep(ring: np.ndarray, pen: float) -> np.ndarray:
     sigma = min(_SWEEP * pen, len(ring) / 14)
     reach = max(round(sigma), 1)
     before, after = ((np.roll(ring, way * reach, 0) - ring) @ (1, 1j) for way in (1, -1))
-    bend = np.pi - np.abs(np.angle(before * after.conj()))
+    # Bulges are rounded, and meet in notches.
+    turn = np.angle(-after * before.conj())
+    bend = np.where(turn > 0, turn, -turn / 2)
     sharpest = np.max([np.roll(bend, shift) for shift in range(-reach, reach + 1)], 0)
     corners = np.flatnonzero((bend > _CORNER) & (bend == sharpest))
     if not len(corners):
@@ -66,27 +70,44 @@ def solid(mask: np.ndarray, radius: float, least: float) -> np.ndarray:
     return (stats[:, cv2.CC_STAT_AREA] >= least)[pieces] & (mask > 0)
 
 
-def flat_colours(lab: np.ndarray, inside: np.ndarray, pen: float) -> list[Mark]:
-    """Shapes that cover a mask of a Lab picture, and reach a little beyond it."""
+def draw_cloth(lab: np.ndarray, inside: np.ndarray, pen: float) -> list[Mark]:
+    """Shapes that cover a mask of a Lab picture and reach a little beyond it, and their lines."""
     if inside.sum() < _LEAST_PATCH * pen**2:
         return []
     calm = cv2.bilateralFilter(lab, 7, 14, pen)
-    labels = _labels(_unlit(calm), inside, pen)
-    near, light = grown(inside.view(np.uint8), 2 * pen) > 0, calm[..., 0]
-    marks: list[Mark] = []
+    unlit, light = _unlit(calm), calm[..., 0]
+    labels, near = _labels(unlit, inside, pen), grown(inside.view(np.uint8), 3 * pen) > 0
     angle = strokes.angles(strokes.flow(blur(light, pen), inside, 5 * pen))
+    contrast = np.linalg.norm(grown(unlit, pen) - grown(unlit, -pen), axis=2)
+    free = grown(inside.view(np.uint8), -pen)
     counts = np.bincount(labels[inside])
+    tones: list[Mark] = []
+    seams: list[Mark] = []
     for rank, label in enumerate(np.argsort(-counts)[: np.count_nonzero(counts)]):
         own = (labels == label) & near
         lit, a, b = usual(calm[own & inside], 45, 90)
         colour = to_rgb((_DARKEST + lit * (1.06 - _DARKEST / 100), _RICHER * a, _RICHER * b))
         level = blur(grown(own.view(np.uint8), 1).astype(np.float32), 0.5 * pen)
-        marks.append(Shape(swept(level if rank else near, pen, 0), colour))
-        marks += shadow(light, angle, own & inside, level, colour, pen)
-    return marks
+        rings = swept(level if rank else near, pen, 0)
+        tones += [Shape(rings, colour), *_shadow(light, angle, own & inside, level, colour, pen)]
+        for ring in rings if rank else ():
+            for line in _sharp(ring, contrast * free, pen):
+                seams.append(tapered(line, _SEAM_WIDTH * pen, INK, ends=0.45))
+                cv2.polylines(free, [line.astype(np.int32)], False, (0,), round(3.5 * pen))
+    return [*tones, *seams, *folds(lab, inside, pen, free=free)]
 
 
-def shadow(
+def _sharp(ring: np.ndarray, contrast: np.ndarray, pen: float) -> list[np.ndarray]:
+    """The stretches of a ring along which one cloth meets another, and not just its own shade."""
+    along = curves.smoothed(curves.values_at(contrast, ring).clip(0, 2 * _SEAM), pen, closed=True)
+    start = int(along.argmin())
+    ring, along = (np.roll(values, -start, 0) for values in (ring, along))
+    return [
+        ring[run] for run in curves.runs(along > _SEAM) if len(ring[run]) > _SHORTEST_FOLD * pen
+    ]
+
+
+def _shadow(
     light: np.ndarray,
     angle: np.ndarray,
     own: np.ndarray,
@@ -106,21 +127,27 @@ def shadow(
     ]
 
 
-def folds(lab: np.ndarray, inside: np.ndarray, pen: float, colour: Colour = INK) -> list[Mark]:
-    """A stroke on each long fold, seam and edge within a mask."""
+def folds(
+    lab: np.ndarray,
+    inside: np.ndarray,
+    pen: float,
+    colour: Colour = INK,
+    free: np.ndarray | int = 1,
+) -> list[Mark]:
+    """A stroke on each of the longest and deepest folds within a mask, where `free` is not 0."""
     # A fold in dark cloth differs by few levels, and counts as much as one in pale cloth.
     light = 22 * np.log(lab[..., 0] + 14) + 0.45 * lab[..., 0]
     depth, angle = strokes.creases(light, 0.75 * pen)
-    depth *= grown(inside.view(np.uint8), -1.7 * pen)
+    depth *= grown(inside.view(np.uint8), -1.7 * pen) * free
     start, stop = _FOLD
     lines = strokes.follow(
-        depth, angle, start=start, stop=stop, apart=1.8 * pen, shortest=_SHORTEST_FOLD * pen
+        depth, angle, start=start, stop=stop, apart=2 * pen, shortest=_SHORTEST_FOLD * pen
     )
-    depths = [curves.values_at(depth, line).mean() for line in lines]
-    return [
-        tapered(line, pen * np.interp(deep, (start, 3 * start), _FOLD_WIDTH), colour)
-        for line, deep in zip(lines, depths, strict=True)
-    ]
+    depths = np.array([curves.values_at(depth, line).mean() for line in lines])
+    telling = np.argsort(-depths * [len(line) for line in lines])
+    most = int(inside.sum() / (_ROOM_PER_FOLD * pen**2)) + 3
+    widths = pen * np.interp(depths, (start, 3 * start), _FOLD_WIDTH)
+    return [tapered(curves.faired(lines[at], 4), widths[at], colour) for at in telling[:most]]
 
 
 def _unlit(lab: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ _SOFTNESS = 0.04  # The photo's light is evened over this, so that no blemish be
 _CRESCENT = (0.055, -0.025)  # How far the shadow comes in from the dark side, and from above.
 _OWN_SHADOW = 0.9  # How much the photo's own shadows add to that.
 _BLUSH = 0.18
-_WRINKLE = (0.022, 0.009)  # The depth, in the logarithm of light, at which one starts and ends.
+_WRINKLE = (2.2, 0.9)  # The depth in L* at which one starts and ends.
 _WRINKLES = (6, 9)  # Fewer lines than the first are chance and not age. The second is the most.
 
 
@@ -57,7 +57,7 @@ def wrinkles(sitter: Sitter, bare: np.ndarray) -> list[Mark]:
     clear = grown((sitter.chance(parts.SKIN) * bare > 0.6).view(np.uint8), -0.04 * FACE)
     for feature in (p[36:42], p[42:48], p[[31, 33, 35, 54, 57, 48]]):
         clear &= grown(sitter.mask(feature), 0.045 * FACE) < 0.5
-    depth, angle = strokes.creases(np.log(sitter.lab[..., 0] + 15), 0.011 * FACE)
+    depth, angle = strokes.creases(sitter.lab[..., 0], 0.011 * FACE)
     lines = strokes.follow(
         depth * clear,
         angle,
