@@ -28,6 +28,7 @@ def test_styles_differ_and_the_grey_ones_are_grey(portrait):
     assert all(distance(a, b) > 4 for a, b in itertools.combinations(drawn.values(), 2))
     assert {style for style in styles if np.ptp(drawn[style], axis=2).max() <= 1} == {
         "ink",
+        "line",
         "pencil",
     }
 
