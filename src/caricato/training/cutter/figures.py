@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
@@ -48,6 +48,7 @@ class Figure:
     group: Group
     doubt: float
     """The picture's unknown pixels, as a share of the figure's own."""
+    has_hat: bool
 
     @property
     def box(self) -> Box:
@@ -88,11 +89,12 @@ def figures_of(item: Item) -> list[Figure]:
         group = "drawn"
     elif item.given_figures:
         group = "labelled"
-    first = Figure(item, item.figures, 0, group, 0)
+    is_worn = (found[..., 1] == Region.HEADWEAR) | (found[..., 1] == Region.HEAD)
+    worn = np.bincount(found[..., 0][is_worn], minlength=256)
     return [
-        replace(first, number=number, doubt=areas[UNKNOWN] / areas[number + 1])
-        for number in range(len(item.faces))
-        if areas[number + 1]
+        Figure(item, item.figures, n - 1, group, areas[UNKNOWN] / areas[n], worn[n] > least_hat)
+        for n, least_hat in enumerate((0.4 * mark.box.size**2 for mark in item.faces), 1)
+        if areas[n]
     ]
 
 

@@ -23,10 +23,10 @@ from caricato.training.cutter.figures import Figure, Group, Layer, cached_map, f
 # For each group: its share of the samples, and how many of those are wide looks, get another
 # ground, and get neighbours.
 _GROUPS: dict[Group, tuple[float, float, float, float]] = {
-    "labelled": (0.34, 0.7, 0.4, 0.4),
-    "snapshots": (0.2, 0.55, 0.2, 0.15),
-    "portraits": (0.42, 0.1, 0.3, 0.22),
-    "drawn": (0.04, 0.1, 0.15, 0),
+    "labelled": (0.36, 0.75, 0.35, 0.35),
+    "snapshots": (0.22, 0.55, 0.25, 0.15),
+    "portraits": (0.39, 0.1, 0.3, 0.2),
+    "drawn": (0.03, 0.1, 0.15, 0),
 }
 # A face's size in the view, as a share of the view's height.
 _WIDE, _CLOSE = (0.06, 0.17), (0.18, 0.36)
@@ -39,6 +39,7 @@ class CutterSamples:
         figures = [figure for item in items for figure in figures_of(item)]
         if not figures:
             raise DataError("no person is labelled; prepare the sets with --people")
+        figures += [figure for figure in figures if figure.has_hat]  # Hats are few, and varied.
         groups = {name: [f for f in figures if f.group == name] for name in _GROUPS}
         self.groups = {name: group for name, group in groups.items() if group}
         shares = np.array([_GROUPS[name][0] for name in self.groups])
@@ -100,7 +101,11 @@ class CutterSamples:
     def _elsewhere(self, layer: Layer, rng: Generator) -> Layer:
         cover = np.maximum(layer.cover(), ~layer.on_picture)
         codes = np.where(layer.person | ~layer.on_picture, layer.codes, NOBODY)
-        pixels = _over(layer.pixels, self._scene(rng), cover)
+        scene, hair = self._scene(rng), layer.codes == Region.HAIR
+        if hair.any() and rng.random() < 0.3:  # The hardest ground has the colour of the hair.
+            gains = (layer.pixels[hair].mean(0) + 8) / (scene.mean((0, 1)) + 8)
+            scene = cv2.transform(scene, np.diag(gains * np.exp(0.25 * rng.normal())))
+        pixels = _over(layer.pixels, scene, cover)
         return replace(layer, pixels=pixels, codes=codes, others=[])
 
     def _with_neighbour(self, layer: Layer, own: Box, wide: bool, rng: Generator) -> Layer:
