@@ -1,9 +1,5 @@
 import numpy as np
-import pytest
-from PIL import Image
 
-from caricato.cli.main import main
-from caricato.core import parts
 from caricato.datasets.figures import SOMEONE, Region
 from caricato.datasets.prepared import load_prepared
 from caricato.faces.cutout import cut_out
@@ -16,26 +12,8 @@ from caricato.weights.model import Model
 TINY = ("--set", "images=4", "--set", "batch=2", "--set", "size=64")
 
 
-@pytest.fixture(scope="module")
-def sets(tmp_path_factory, portrait, face):
-    """The astronaut, model-labelled in CCP's layout, and a plain green picture as faceless."""
-    root, where = tmp_path_factory.mktemp("cutter"), affine.grid(512, 512)
-    ids = face.parts_at(where)
-    labels = np.select([ids == parts.HAIR, ids > 0, face.outline_at(where) > 0.5], [2, 1, 5])
-    for name, pixels in {
-        "ccp/images/0001.png": portrait.image,
-        "ccp/labels/0001.png": labels,
-        "things/a.png": np.full((90, 90, 3), (0, 255, 0)),
-    }.items():
-        (root / name).parent.mkdir(parents=True)
-        Image.fromarray(pixels.astype(np.uint8)).save(root / name)
-    assert not main(["prepare", f"{root}/ccp", "-o", f"{root}/a"])
-    assert not main(["prepare", f"{root}/things", "--kind", "faceless", "-o", f"{root}/b"])
-    return [root / "a", root / "b"]
-
-
-def test_the_guide_lies_on_the_labelled_face_and_marks_pasted_neighbours(sets):
-    samples = CutterSamples(load_prepared(sets, faceless=True).items, 256)
+def test_the_guide_lies_on_the_labelled_face_and_marks_pasted_neighbours(figure_sets):
+    samples = CutterSamples(load_prepared(figure_sets, faceless=True).items, 256)
     on_own, on_others = [], []
     for seed in range(40):
         sample = samples(np.random.default_rng(seed))
@@ -46,8 +24,10 @@ def test_the_guide_lies_on_the_labelled_face_and_marks_pasted_neighbours(sets):
     assert np.mean(np.array(on_others) == SOMEONE) > 0.6
 
 
-def test_the_cutter_trains_from_the_reader_exports_and_runs(run, sets, portrait, face, tmp_path):
-    assert run("train", "cutter", *sets, "-o", tmp_path / "run", *TINY)[0] == 0
+def test_the_cutter_trains_from_the_reader_exports_and_runs(
+    run, figure_sets, portrait, face, tmp_path
+):
+    assert run("train", "cutter", *figure_sets, "-o", tmp_path / "run", *TINY)[0] == 0
     assert run("export", tmp_path / "run", "-o", tmp_path / "model")[0] == 0
     assert read_manifest(tmp_path / "model")["cutter"].terms.startswith("non-commercial")
     own, shipped = (
@@ -57,13 +37,13 @@ def test_the_cutter_trains_from_the_reader_exports_and_runs(run, sets, portrait,
     assert np.abs(own - shipped).mean() > 0.05
 
 
-def test_the_cutter_says_when_no_person_is_labelled(run, sets, tmp_path):
-    status, _, error = run("train", "cutter", sets[1], "-o", tmp_path, *TINY)
+def test_the_cutter_says_when_no_person_is_labelled(run, figure_sets, tmp_path):
+    status, _, error = run("train", "cutter", figure_sets[1], "-o", tmp_path, *TINY)
     assert status == 1 and "--people" in error
 
 
-def test_a_lookalike_is_shown_to_the_detector_as_no_face(sets):
-    items = load_prepared(sets, faceless=True).items
+def test_a_lookalike_is_shown_to_the_detector_as_no_face(figure_sets):
+    items = load_prepared(figure_sets, faceless=True).items
     mosaics = Mosaics(items, 128, 0, {"a": [[45, 45, 30, 0.9]]})
     canvas = np.zeros((128, 128, 3), np.uint8)
     mosaics._paste_lookalike(canvas, 40, 90, 20, np.random.default_rng(0))

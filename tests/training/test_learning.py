@@ -17,6 +17,7 @@ STEPS = 18
 CASES = {
     ("detector", "default"): ("centres boxes", {"rate": 4e-3}),
     ("reader", "default"): ("parts overlap outline heat points score", {"rate": 6e-3, "empty": 0}),
+    ("cutter", "default"): ("person head hair skin anyone", {}),
     ("enlarger", "default"): ("pixels edges", {"rate": 1e-2, "size": 32}),
     ("painter", "default"): ("colour likeness", {"width": 8, "face": 60, "rate": 4e-3}),
     ("painter", "paper"): ("content", {"width": 4, "rate": 4e-3}),
@@ -35,7 +36,9 @@ def test_no_network_is_left_out():
 
 
 @pytest.mark.parametrize(("network", "preset"), CASES)
-def test_the_losses_fall_on_one_repeated_batch(prepared, tmp_path, monkeypatch, network, preset):
+def test_the_losses_fall_on_one_repeated_batch(
+    prepared, figure_sets, tmp_path, monkeypatch, network, preset
+):
     names, changes = CASES[network, preset]
     recipe = catalogue.presets(network)[preset].but(
         **{"images": 2 * STEPS, "batch": 2, "size": 64} | changes
@@ -44,7 +47,7 @@ def test_the_losses_fall_on_one_repeated_batch(prepared, tmp_path, monkeypatch, 
     task = catalogue.task_class(network, recipe.model_dump())(recipe)
     if network == "warper":  # It starts as the identity, which has no cycle loss to lose.
         torch.nn.init.normal_(task.network.spacings[-1].bias, std=0.1)
-    items = load_prepared([prepared]).items
+    items = load_prepared(figure_sets if network == "cutter" else [prepared]).items
     task.study(items)
     sampler, learn, heard = task.sampler(items), task.learn, []
     samples = iter([sampler(np.random.default_rng(seed)) for seed in (0, 1)] * STEPS)
