@@ -5,50 +5,42 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from caricato.compose.scene import Scene
 from caricato.expression.level import blur
 from caricato.geometry import affine
 from caricato.geometry.blend import grown
 from caricato.geometry.view import View
-from caricato.paint.light import mend_light
 from caricato.vectors.colours import INK, to_lab
 from caricato.vectors.hair import hair_colour
 from caricato.vectors.head import OUTLINE
-from caricato.vectors.marks import DOWN, Figure, Group, Mark, Shape, outlined
+from caricato.vectors.marks import DOWN, Group, Mark, Piece, Shape, outlined
 from caricato.vectors.patches import draw_cloth, folds, solid, swept
 from caricato.vectors.sitter import FACE, Sitter
 
 PEN = 2.6
 """The pen's width on a body's canvas, in pixels."""
 _LEAST_PIECE = 200  # In squares of the pen's width.
-_RUN_ON = 0.45  # How far a body runs on past the photo's side, in sizes of the face.
 _CHIN_SHADOW = 0.11  # How far down the neck it falls, in sizes of the face.
 
 
-def draw_body(sitter: Sitter, upright: View) -> Figure:
+def draw_body(sitter: Sitter, upright: View) -> Piece:
     """On the part of a view that the person reaches."""
     scene, head = sitter.scene, sitter.head
-    reach = np.vstack([head.cutout.outline("person"), head.face.dense])
-    margin = _RUN_ON * head.face.frame.size + 8 / upright.scale
-    canvas = upright.window(View.around(reach, margin=margin).corners())[0]
-    where = canvas.grid()
-    person, neck = head.cutout.at("person", where), head.neck_at(where)
+    reach = View.around(head.figure.outline("person"), margin=10 * sitter.pen_width)
+    canvas = upright.window(reach.corners())[0]
+    where = sitter.past_floor(canvas.grid())
+    person, neck = head.figure.at("person", where), head.neck_at(where)
     lifted = head.lifted_at(where)
     matte = person * (1 - np.minimum(4 * grown(head.matte_at(where), 2), 1) * lifted * (1 - neck))
     if not scene.bodies:
         matte = np.minimum(matte, neck)
-    bare, hair = (_share(head.cutout.at(name, where), person) for name in ("skin", "hair"))
-    lab = to_lab(mend_light(canvas.cut(scene.photo)[..., :3], sitter.light))
+    bare, hair = (_share(head.figure.at(name, where), person) for name in ("skin", "hair"))
+    lab = to_lab(sitter.photo_at(where, canvas.scale))
     bare = np.maximum(_skin(sitter, bare * (person > 0.3), lab, neck), neck * lifted * bare)
-    source = _run_on(canvas, scene, head.face.frame.size * canvas.scale)
-    matte, bare, hair, lab = (
-        affine.sample(own, source, fill=0) for own in (matte, bare, hair, lab)
-    )
     kept = solid(matte > 0.5, 1.5 * PEN, _LEAST_PIECE * PEN**2)
     whole = blur(matte * grown(kept.view(np.uint8), 2), 0.7 * PEN)
     outline, inside = swept(whole, 1.2 * PEN, 60), whole > 0.5
     if not outline:
-        return Figure(canvas, Group(None, []), [])
+        return Piece(canvas, Group(None, []), [])
     cloth = inside & (bare < 0.5) & (hair < 0.5)
     core = grown(cloth.view(np.uint8), -1) > 0
     marks: list[Mark] = [
@@ -78,7 +70,7 @@ def draw_body(sitter: Sitter, upright: View) -> Figure:
             )
         )
     edge = Group("outline", [outlined(ring, OUTLINE * PEN, INK) for ring in outline])
-    return Figure(canvas, Group(None, [Group(None, marks, outline), edge]), outline)
+    return Piece(canvas, Group(None, [Group(None, marks, outline), edge]), outline)
 
 
 def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -> np.ndarray:
@@ -90,16 +82,6 @@ def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -
     )
     wrong = (sums < 0.6 * sizes)[pieces] & (pieces > 0)
     return bare * (1 - grown(wrong.view(np.uint8), 2))
-
-
-def _run_on(canvas: View, scene: Scene, size: float) -> np.ndarray:
-    """Where each pixel is taken from, so that a shoulder that the photo cuts runs on and falls."""
-    corners = canvas.locate(View.whole(scene.photo).corners())
-    where = affine.grid(canvas.width, canvas.height)
-    source = where.clip(corners.min(0) + 2, corners.max(0) - 2).astype(np.float32)
-    beyond = np.abs(where - source)[..., 0] / (_RUN_ON * size)
-    source[..., 1] -= size * (0.15 * beyond + 0.8 * beyond**4)
-    return source
 
 
 def _share(part: np.ndarray, person: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ from caricato.vectors.colours import WHITE
 from caricato.vectors.ground import draw_ground, whole
 from caricato.vectors.head import draw_head
 from caricato.vectors.lines import lines_only
-from caricato.vectors.marks import Figure, Group, Mark, Shape
+from caricato.vectors.marks import Group, Mark, Piece, Shape
 from caricato.vectors.sitter import Sitter
 
 LAYERS = ("ground", "bodies", "heads")
@@ -60,8 +60,8 @@ def draw_vectors(scene: Scene, view: View, look: Look) -> Drawing:
     """The look's noise picks the ground's hue and the weight of the pen."""
     sheet = view.scaled(_SHEET / max(view.width, view.height))
     bodies, heads = _people(scene, sheet, look)
-    outlines = [ring for figure in (*bodies, *heads) for ring in figure.outline]
-    people = Group(None, [Group(None, [figure.group for figure in own]) for own in (bodies, heads)])
+    outlines = [ring for piece in (*bodies, *heads) for ring in piece.outline]
+    people = Group(None, [Group(None, [piece.group for piece in own]) for own in (bodies, heads)])
     ground: list[Mark] = []
     if scene.ground and scene.photo.shape[2] == 3:
         paper = [Shape([whole(sheet)], WHITE)]
@@ -81,16 +81,16 @@ def draw_vectors(scene: Scene, view: View, look: Look) -> Drawing:
     return Drawing(sheet, {name: marks.markup(group) for name, group in groups}, outlines)
 
 
-def _people(scene: Scene, sheet: View, look: Look) -> tuple[list[Figure], list[Figure]]:
+def _people(scene: Scene, sheet: View, look: Look) -> tuple[list[Piece], list[Piece]]:
     """The bodies and the heads on the sheet, from back to front."""
     changed = {head.face for head in scene.heads}
     still = [
-        Head.of(face, cutout, reshape(face, traits.vector()), Placement())
-        for face, cutout in scene.people.items()
+        Head.of(figure, reshape(face, traits.vector()), Placement())
+        for face, figure in scene.people.items()
         if face not in changed
     ]
-    bodies: list[Figure] = []
-    heads: list[Figure] = []
+    bodies: list[Piece] = []
+    heads: list[Piece] = []
     if not (everyone := [*still, *scene.heads]):
         return bodies, heads
     size = float(np.median([head.size for head in everyone]))

@@ -16,7 +16,7 @@ from caricato.vectors.ears import draw_ears
 from caricato.vectors.eyes import draw_brows, draw_eyes
 from caricato.vectors.glasses import draw_glasses, find_glasses
 from caricato.vectors.hair import Hair
-from caricato.vectors.marks import Figure, Group, Mark, Shape, outlined, tapered
+from caricato.vectors.marks import Group, Mark, Piece, Shape, outlined, tapered
 from caricato.vectors.mouth import draw_mouth, lips_of, smile_lines
 from caricato.vectors.nose import draw_nose, wings_of
 from caricato.vectors.patches import area, draw_cloth, solid, swept
@@ -28,7 +28,7 @@ _SHOWS_CURLS = 80  # The least size of face, in the photo's pixels.
 _LEAST_HAIR, _LEAST_HAT = 0.01, 0.07  # Areas, in squares of the face's size.
 
 
-def draw_head(sitter: Sitter) -> Figure:
+def draw_head(sitter: Sitter) -> Piece:
     pen, p, y = sitter.pen, sitter.points, sitter.grid[1]
     face = sitter.mask(np.vstack([sitter.jaw, p[[26, 24, 19, 17]]]))
     glasses = find_glasses(sitter.level)
@@ -77,7 +77,7 @@ def draw_head(sitter: Sitter) -> Figure:
         marks.append(_edged("hat", cloth, rings, pen))
     marks.append(Group("outline", [outlined(ring, OUTLINE * pen, INK) for ring in outline]))
     marks += [draw_glasses(sitter, glasses)] if glasses else []
-    return Figure(sitter.canvas, Group(None, marks), outline)
+    return Piece(sitter.canvas, Group(None, marks), outline)
 
 
 def _edged(name: str, marks: list[Mark], rings: list[Points], pen: float) -> Group:

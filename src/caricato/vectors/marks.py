@@ -54,17 +54,17 @@ Mark: TypeAlias = Shape | Stroke | Group
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class Piece:
     """A head or a body, in the pixels of a view."""
 
     view: View
     group: Group
     outline: Sequence[Points]
 
-    def on(self, sheet: View, name: str) -> Figure:
+    def on(self, sheet: View, name: str) -> Piece:
         matrix = self.view.into(sheet)
         group = Group(name, [_moved(mark, matrix) for mark in self.group.marks])
-        return Figure(sheet, group, [affine.apply(matrix, ring) for ring in self.outline])
+        return Piece(sheet, group, [affine.apply(matrix, ring) for ring in self.outline])
 
 
 def tapered(

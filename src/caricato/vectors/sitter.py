@@ -8,6 +8,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from caricato.compose.figure import rim_sources
 from caricato.compose.head import Head
 from caricato.compose.scene import Scene
 from caricato.core import parts
@@ -17,6 +18,7 @@ from caricato.geometry import affine, curves, lens
 from caricato.geometry.blend import ramp
 from caricato.geometry.head import face_frame, turn
 from caricato.geometry.view import View
+from caricato.media.images import flatten
 from caricato.paint.light import Light, mend_light
 from caricato.vectors.colours import INK, mixed, to_lab, to_rgb, toned, usual
 from caricato.vectors.marks import Colour
@@ -26,7 +28,7 @@ FACE = 160
 
 _SKIN_HUE, _SKIN_CHROMA = (42, 62), (19, 31)  # Degrees and C*: the range of healthy complexions.
 _OFF_SKIN = (0.13, 0.24)  # In a* and b* over lightness: still this skin, and no longer.
-_RUN_ON = 0.1  # A head runs on past the photo's border by this, so that no line marks the cut.
+_RUN_ON = 5  # In widths of the pen.
 _LIT = np.array([2, 4])  # The lit tone is this much lighter than the cheeks, and so is no gleam.
 _NO_COLOUR = 4  # Skin with less chroma is in a black and white photo.
 
@@ -82,9 +84,7 @@ class Sitter:
     @cached_property
     def pixels(self) -> Pixels:
         """The reshaped, well-lit photo on the canvas."""
-        scale = 1.3 * FACE / self.head.face.frame.size
-        seen = affine.sample(self.scene.photo, self._sources, scale, cv2.INTER_CUBIC)
-        return mend_light(seen, self.light)[..., :3]
+        return self.photo_at(self._origins, FACE / self.head.face.frame.size)
 
     @cached_property
     def lab(self) -> np.ndarray:
@@ -101,26 +101,27 @@ class Sitter:
 
     @cached_property
     def _origins(self) -> np.ndarray:
-        where, reach = self.head.origins(self.canvas.grid()), _RUN_ON * self.head.face.frame.size
-        low, high = (
-            (1, -np.inf if self.head.crown else 1),
-            np.array(self.scene.photo.shape[1::-1]) - 2,
-        )
-        step = where.clip(low, high).astype(np.float32) - where
-        return where + step.clip(-reach, reach)
+        return self.past_floor(self.head.origins(self.canvas.grid()))
 
-    @cached_property
-    def _sources(self) -> np.ndarray:
-        return self.head.sources(self._origins)
+    def past_floor(self, where: np.ndarray) -> np.ndarray:
+        """Positions just below the photo, moved onto it, so that no line marks where it ends."""
+        below = (where[..., 1:] - (len(self.scene.photo) - 2)).clip(0, _RUN_ON * self.pen_width + 2)
+        return where - below * np.array([0, 1], np.float32)
+
+    def photo_at(self, where: np.ndarray, scale: float) -> Pixels:
+        """The well-lit RGB at a grid of positions that has `scale` to a pixel of the photo."""
+        photo = self.scene.photo
+        seen = affine.sample(photo, rim_sources(photo, where), 1.3 * scale, cv2.INTER_CUBIC)
+        return mend_light(flatten(seen), self.light)
 
     @cached_property
     def hair(self) -> np.ndarray:
-        return self.head.cutout.at("hair", self._sources)
+        return self.head.figure.at("hair", self._origins)
 
     @cached_property
     def bare(self) -> np.ndarray:
         """Skin, with the whole face."""
-        return self.head.cutout.at("skin", self._sources)
+        return self.head.figure.at("skin", self._origins)
 
     def chance(self, *ids: int) -> np.ndarray:
         """Of any of some parts, on the canvas."""
