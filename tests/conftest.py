@@ -1,5 +1,6 @@
 """Every picture here comes from two public-domain portraits: NASA's and the US Navy's."""
 
+import io
 from pathlib import Path
 
 import numpy as np
@@ -97,3 +98,30 @@ def prepared(tmp_path_factory, people, labelled):
     folder = tmp_path_factory.mktemp("prepared") / "set"
     assert main(["prepare", str(people), str(labelled), "-o", str(folder)]) == 0
     return folder
+
+
+@pytest.fixture(scope="session")
+def bar_font():
+    """A font's bytes. Its letters a, b, א and ב are bars, of heights 0.2 to 0.8 em."""
+    from fontTools.fontBuilder import FontBuilder
+    from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+    glyphs = {".notdef": TTGlyphPen(None).glyph(), "space": TTGlyphPen(None).glyph()}
+    for height in (200, 400, 600, 800):
+        pen = TTGlyphPen(None)
+        pen.moveTo((0, 0))
+        for corner in ((0, height), (500, height), (500, 0)):
+            pen.lineTo(corner)
+        pen.closePath()
+        glyphs[f"bar{height}"] = pen.glyph()
+    font = FontBuilder(1000)
+    font.setupGlyphOrder(list(glyphs))
+    font.setupCharacterMap(dict(zip(map(ord, " abאב"), list(glyphs)[1:], strict=True)))
+    font.setupGlyf(glyphs)
+    font.setupHorizontalMetrics(dict.fromkeys(glyphs, (500, 0)))
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": "Bars'\"<", "styleName": "Regular", "psName": "Bars"})
+    font.setupOS2()
+    font.setupPost()
+    font.save(file := io.BytesIO())
+    return file.getvalue()

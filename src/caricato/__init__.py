@@ -10,8 +10,9 @@ from caricato.core import errors
 from caricato.core.errors import CaricatoError, NoFaceError
 
 if TYPE_CHECKING:
-    from caricato.artist import Artist, draw, parse, read, stickers, watch
+    from caricato.artist import Artist, draw, parse, poster, read, stickers, watch
     from caricato.core.parts import PARTS
+    from caricato.jobs.poster import Poster
     from caricato.jobs.stickers import Pack
     from caricato.parsing import Parsing
     from caricato.portrait import Portrait
@@ -29,9 +30,11 @@ __all__ = [
     "Pack",
     "Parsing",
     "Portrait",
+    "Poster",
     "draw",
     "errors",
     "parse",
+    "poster",
     "read",
     "stickers",
     "watch",

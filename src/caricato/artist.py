@@ -13,9 +13,11 @@ from caricato import pipeline
 from caricato.core.errors import import_extra
 from caricato.faces.photo import read_photo
 from caricato.jobs.batch import Outcome
+from caricato.jobs.poster import Poster, PosterSettings, draw_poster
+from caricato.jobs.roster import Photos
 from caricato.jobs.stickers import Pack, PackSettings, draw_pack
 from caricato.media.images import Source
-from caricato.options import Choice, DrawOptions, StickerOptions, parse_choice
+from caricato.options import Choice, DrawOptions, PosterOptions, StickerOptions, parse_choice
 from caricato.paint.painter import Painter
 from caricato.parsing import Parsing
 from caricato.portrait import Portrait
@@ -65,6 +67,10 @@ class Artist:
         settings = PackSettings.of(self.model, options)
         read = read_photo(self.model, photo, settings.head.needs_only_largest)
         return draw_pack(self.model, read, settings)
+
+    def poster(self, photos: Photos, **options: Unpack[PosterOptions]) -> Poster:
+        """People from several photos, a folder or one group photo, on one page with their names."""
+        return draw_poster(self.model, photos, PosterSettings.of(self.model, options))
 
     def parse(self, picture: Source, face: Choice = "all") -> Parsing:
         """Labels each pixel of a photo or drawing with the part that it shows."""
@@ -123,6 +129,11 @@ def draw(photo: Source, **options: Unpack[DrawOptions]) -> Caricature:
 def stickers(photo: Source, **options: Unpack[StickerOptions]) -> Pack:
     """A sticker of one person for each expression. The options are `caricato stickers`'."""
     return default_artist().stickers(photo, **options)
+
+
+def poster(photos: Photos, **options: Unpack[PosterOptions]) -> Poster:
+    """People from several photos, a folder or one group photo, on one page with their names."""
+    return default_artist().poster(photos, **options)
 
 
 def parse(picture: Source, face: Choice = "all") -> Parsing:

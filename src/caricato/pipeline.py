@@ -15,6 +15,7 @@ from caricato.compose.arrange import Change, arranged, growth_of
 from caricato.compose.figure import Figure
 from caricato.compose.finish import Paint, Unpainted, compose
 from caricato.compose.framing import frame_view
+from caricato.compose.layout import Layout
 from caricato.compose.scene import Scene
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels
@@ -44,11 +45,13 @@ def draw(model: Model, photo: Photo, settings: Settings) -> Caricature:
         people = cut_out(model, photo, faces, settings)
         changes = shape(model, photo, faces, settings)
         scene = arrange(photo, people, changes, settings)
-        view = frame(scene, faces[0], settings)
+        layout = lay_out(scene, faces[0], settings)
+        view = frame(scene, faces[0], settings, layout)
         layers = paint(model, scene, view, settings.look)
         image = finish(scene, view, layers, settings)
     drawn = drawn_faces(photo, scene, view)
-    return Caricature(image, drawn, settings.recorded(), view.matrix, source=photo.source)
+    picture = Caricature(image, drawn, settings.recorded(), view.matrix, source=photo.source)
+    return picture.printed(layout.page, layout.area) if layout else picture
 
 
 def choose(photo: Photo, settings: Settings) -> list[Face]:
@@ -101,9 +104,19 @@ def arrange(
     return Scene(photo.image, arranged(people, changes), people, ground, settings.bodies)
 
 
-def frame(scene: Scene, face: Face | None, settings: Settings) -> View:
+def lay_out(scene: Scene, face: Face | None, settings: Settings) -> Layout | None:
+    """The page of a print, and the picture's place on it."""
+    if not settings.on_page:
+        return None
+    own = frame_view(scene, face, settings.frame, None)
+    return settings.layout((own.width, own.height), fixed=settings.frame.round)
+
+
+def frame(
+    scene: Scene, face: Face | None, settings: Settings, layout: Layout | None = None
+) -> View:
     """Which part of the scene the picture shows, and in how many pixels."""
-    view = frame_view(scene, face, settings.frame, settings.options["size"])
+    view = frame_view(scene, face, settings.frame, layout.area[2:] if layout else settings.size)
     check_size(view.width, view.height)
     return view
 

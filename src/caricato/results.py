@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from caricato.core.arrays import Affine, Pixels, Points
 from caricato.faces.face import Face
+from caricato.geometry import affine
 from caricato.media import encode
 from caricato.media.files import refuse_input, write_bytes
+from caricato.media.page import Area, Page, Placed
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,10 @@ class DrawnFace:
     """Where the exaggeration put them."""
     shown: Points
     """The target in the pixels of the drawn picture."""
+
+    def within(self, area: Area) -> DrawnFace:
+        """The face once its picture lies in an area of a page."""
+        return replace(self, shown=self.shown + area[:2])
 
 
 def describe(face: Face | DrawnFace) -> dict[str, Any]:
@@ -65,10 +71,33 @@ class Caricature(Saveable):
     """The options that draw it again. They are recorded in its file."""
     to_photo: Affine | None = field(default=None, repr=False)
     """2 × 3: from its pixels to the photo's, before the warp. A sheet has none."""
+    page: Page | None = field(default=None, repr=False)
+    """Of a print or a poster: its pictures and its text, kept apart for PDF and SVG."""
+
+    @classmethod
+    def of(cls, page: Page, **fields: Any) -> Self:
+        return cls(page.pixels(), page=page, **fields)
+
+    def printed(self, page: Page, area: Area) -> Caricature:
+        """The picture in an area of a page, under whatever the page holds."""
+        page = page.under(Placed(self.image, area))
+        faces = tuple(face.within(area) for face in self.faces)
+        to_photo = self.to_photo
+        if to_photo is not None:
+            to_photo = affine.chain(affine.shifting(-area.left, -area.top), to_photo)
+        return Caricature.of(
+            page, faces=faces, settings=self.settings, to_photo=to_photo, source=self.source
+        )
 
     def encode(self, format: str = "png") -> bytes:
-        """The bytes of a png, jpg or webp file."""
-        return encode.encode(self.image, format, self.settings)
+        """The bytes of a png, jpg, webp or pdf file."""
+        if format == "pdf":
+            from caricato.media.pdf import encode_pdf  # fpdf2 is slow to import.
+
+            return encode_pdf(self.page or Page.of(self.image), encode.note(self.settings))
+        return encode.encode(
+            self.image, format, self.settings, dpi=self.page.dpi if self.page else None
+        )
 
     def _repr_png_(self) -> bytes:
         return self.encode()

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 from caricato.compose.background import Background, read_background
+from caricato.compose.layout import Imprint, Layout, blank_page, lay_out
 from caricato.core.arrays import Points
 from caricato.core.errors import OptionError
 from caricato.core.frames import FRAMES, Frame
+from caricato.core.paper import Size
 from caricato.faces.photo import largest, read_photo
+from caricato.media.images import check_size
 from caricato.options import DrawOptions, check_options, parse_choice, parse_features
 from caricato.paint.painter import Look, Painter, noise_of
 from caricato.shape.plan import Shaping, shapes_of
@@ -29,6 +32,7 @@ class Settings:
     """The dense landmarks of `like`."""
     wanted: Sequence[Wanted]
     """The points of `landmarks`."""
+    imprint: Imprint
 
     @classmethod
     def of(cls, model: Model, given: Mapping[str, Any]) -> Settings:
@@ -42,6 +46,7 @@ class Settings:
             read_background(options["background"]),
             None if like is None else largest(read_photo(model, like, True).faces).dense,
             read_wanted(options["landmarks"]),
+            Imprint.of(options),
         )
 
     def but(self, **changes: Unpack[DrawOptions]) -> Settings:
@@ -76,6 +81,27 @@ class Settings:
         return self.frame.body or not self.background.replaced
 
     @property
+    def size(self) -> Size | None:
+        return cast(Size | None, self.options["size"])
+
+    @property
+    def on_page(self) -> bool:
+        """Whether the picture is a print, with a page of a given shape or with lettering."""
+        return bool(self.options["paper"] or isinstance(self.size, tuple) or self.imprint)
+
+    def layout(self, natural: tuple[int, int], fixed: bool = False) -> Layout:
+        """For a picture whose own width and height are `natural`. A `fixed` one keeps its shape."""
+        page = blank_page(natural, self.size, self.options["paper"], self.background)
+        check_size(page.width, page.height)
+        layout = lay_out(page, self.imprint) if self.imprint or fixed else Layout.filling(page)
+        return replace(layout, area=layout.area.holding(*natural)) if fixed else layout
+
+    def plain(self, size: Size | None) -> Settings:
+        """For a picture of this size with no page around it."""
+        bare = self.but(size=size, paper=None, caption=None)
+        return replace(bare, imprint=replace(self.imprint, caption=None, logo=None))
+
+    @property
     def faces(self) -> str | tuple[int, ...]:
         if self.options["face"]:
             return parse_choice(self.options["face"])
@@ -101,6 +127,9 @@ class Settings:
         plain = dict(self.options) | {
             "style": self.look.style,
             "like": None,
+            "font": None,
+            "logo": None,
+            "size": "x".join(map(str, self.size)) if isinstance(self.size, tuple) else self.size,
             "landmarks": points.get("None", points) or None,
             "background": self.options["background"] if self.background.picture is None else "wash",
             "face": self.options["face"] and (faces if isinstance(faces, str) else list(faces)),

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from caricato.cli import learning, pictures, research, stickers, tools
+from caricato.cli import learning, pictures, poster, research, stickers, tools
 from caricato.cli.shared import complain
 from caricato.core.errors import CaricatoError, CaricatoWarning, OptionError
 
@@ -34,7 +34,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for group in (pictures, stickers, tools, learning, research):
+    for group in (pictures, poster, stickers, tools, learning, research):
         group.register(commands)
     return parser
 

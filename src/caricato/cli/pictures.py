@@ -17,7 +17,7 @@ def register(commands: shared.Commands) -> None:
         "--sheet", action="store_true", help="put the variants on one labelled sheet"
     )
     drawing.add_argument(
-        "--format", choices=("png", "jpg", "webp", "gif"), help="(default: png, or gif)"
+        "--format", choices=("png", "jpg", "webp", "gif", "pdf"), help="(default: png, or gif)"
     )
     drawing.add_argument("--animate", choices=("morph", "noise"), help="write a short loop")
     drawing.add_argument(

@@ -32,6 +32,10 @@ class OptionError(CaricatoError, ValueError):
     """An option has a value that it does not allow."""
 
 
+class FontError(OptionError):
+    """A font cannot be read, or lacks a letter of the text."""
+
+
 class LimitError(CaricatoError):
     """An input is past one of the limits in `caricato.core.limits`."""
 

@@ -7,3 +7,6 @@ MAX_ANIMATION_SIZE = 2048
 MAX_VARIANTS = 64
 MAX_FACES = 200
 MAX_TEXT_BYTES = 1_000_000
+MAX_CAPTION = 400  # In characters; also of a poster's title and of each name.
+MAX_FONT_BYTES = 100_000_000
+MIN_PEOPLE, MAX_PEOPLE = 2, 40  # On a poster.

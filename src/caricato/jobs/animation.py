@@ -9,6 +9,7 @@ import numpy as np
 from caricato import pipeline
 from caricato.core.errors import LimitError, OptionError, naming
 from caricato.core.limits import MAX_ANIMATION_SIZE
+from caricato.core.paper import longer_side
 from caricato.faces.photo import Photo
 from caricato.paint.painter import PHOTO, noise_of
 from caricato.results import Animation
@@ -21,10 +22,10 @@ _NOISE_RADIUS = 2.2
 
 
 def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animation:
-    size, look = settings.options["size"], settings.look
+    size, look = settings.size, settings.look
     if kind not in ("morph", "noise"):
         raise OptionError(f"unknown animation {kind!r}; choose from morph, noise")
-    if (size or 0) > MAX_ANIMATION_SIZE:
+    if (longer_side(size) or 0) > MAX_ANIMATION_SIZE:
         raise LimitError(f"an animation's size is at most {MAX_ANIMATION_SIZE} px")
     if kind == "noise" and look.style == PHOTO:
         raise OptionError("the style photo has no noise to walk through")
@@ -33,9 +34,10 @@ def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animat
         changes = pipeline.shape(model, photo, faces, settings)
     people = pipeline.cut_out(model, photo, faces, settings)
     scene = pipeline.arrange(photo, people, changes, settings)
-    view = pipeline.frame(scene, faces[0], settings)
-    if not size:
-        view = view.scaled(min(1, _USUAL_SIDE / max(view.width, view.height)))
+    own = pipeline.frame(scene, faces[0], settings.plain(None))
+    sized = settings.but(size=size or min(max(own.width, own.height), _USUAL_SIDE))
+    layout = pipeline.lay_out(scene, faces[0], sized)
+    view = pipeline.frame(scene, faces[0], sized, layout)
 
     frames = []
     if kind == "morph":
@@ -54,6 +56,9 @@ def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animat
         milliseconds = [100] * _NOISE_FRAMES
     recorded = settings.recorded() | {"animate": kind}
     drawn = pipeline.drawn_faces(photo, scene, view)
+    if layout:
+        frames = [layout.around(frame) for frame in frames]
+        drawn = tuple(face.within(layout.area) for face in drawn)
     return Animation(frames, milliseconds, drawn, recorded, source=photo.source)
 
 

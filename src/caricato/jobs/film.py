@@ -10,6 +10,7 @@ import numpy as np
 from caricato import pipeline
 from caricato.compose.arrange import Change
 from caricato.compose.head import Placement
+from caricato.compose.layout import Layout
 from caricato.compose.scene import Scene
 from caricato.core.arrays import Pixels
 from caricato.faces.face import Face
@@ -51,6 +52,7 @@ class Film:
         self.subjects: dict[Track, _Subject] = {}
         self.saw_face, self.start, self.time, self.recast = False, np.inf, -np.inf, -np.inf
         self.view: View | None = None
+        self.layout: Layout | None = None
         self.light: Light | None = None
         self.last: tuple[Pixels, np.ndarray] | None = None
 
@@ -74,7 +76,8 @@ class Film:
             model, scene, view, replace(settings.look, light=self._lit(photo, glide))
         )
         drawn = flatten(pipeline.finish(scene, view, layers, settings))
-        return self._steadied(drawn, scene, view, step)
+        drawn = self._steadied(drawn, scene, view, step)
+        return self.layout.around(drawn) if self.layout else drawn
 
     def _cast(self, photo: Photo, tracks: list[Track]) -> None:
         """Chooses faces when they first show, and keeps to them wherever they then move."""
@@ -123,7 +126,8 @@ class Film:
         """The frame glides after the heads, and stays where it is while there are none."""
         face = scene.heads[0].face if scene.heads else None
         if face or not self.view:
-            wanted = pipeline.frame(scene, face, self.settings)
+            self.layout = self.layout or pipeline.lay_out(scene, face, self.settings)
+            wanted = pipeline.frame(scene, face, self.settings, self.layout)
             held = self.view or wanted
             self.view = replace(held, matrix=held.matrix + glide * (wanted.matrix - held.matrix))
         return self.view

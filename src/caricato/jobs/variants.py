@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from caricato import pipeline
+from caricato.compose.background import Background
 from caricato.core.declare import check_number
 from caricato.core.errors import naming
 from caricato.core.limits import MAX_VARIANTS
+from caricato.core.paper import longer_side
 from caricato.faces.photo import Photo, drawable
 from caricato.geometry import affine
 from caricato.media.sheets import tile
@@ -17,6 +20,7 @@ from caricato.settings import Settings
 from caricato.weights.model import Model
 
 _CELL, _LEAST_CELL = 384, 96
+_WHITE = Background(colour=(255, 255, 255))
 
 
 def vary(model: Model, settings: Settings, count: int) -> list[Settings]:
@@ -32,10 +36,11 @@ def vary(model: Model, settings: Settings, count: int) -> list[Settings]:
 
 def draw_sheet(model: Model, photo: Photo, settings: Settings, count: int) -> Caricature:
     """Variants side by side, each above its options. `size` is that of the whole sheet."""
-    variants, size = vary(model, settings, count), settings.options["size"]
+    variants = vary(model, settings, count)
+    size = longer_side(settings.size, settings.options["paper"])
     columns = math.ceil(math.sqrt(count))
     cell = max(size // columns, _LEAST_CELL) if size else _CELL
-    drawn = [pipeline.draw(model, photo, variant.but(size=cell)) for variant in variants]
+    drawn = [pipeline.draw(model, photo, variant.plain(cell)) for variant in variants]
     labels = [
         f"{number}:  --seed {picture.settings['seed']} --style {picture.settings['style']}"
         for number, picture in enumerate(drawn, 1)
@@ -43,7 +48,13 @@ def draw_sheet(model: Model, photo: Photo, settings: Settings, count: int) -> Ca
     image = tile([picture.image for picture in drawn], labels, columns)
     image = affine.rescale(image, size / max(image.shape))[0] if size else image
     own = {"style": settings.options["style"], "variants": count, "sheet": True}
-    return Caricature(image, drawn[0].faces, settings.recorded() | own, source=photo.source)
+    sheet = Caricature(image, drawn[0].faces, settings.recorded() | own, source=photo.source)
+    if not settings.on_page:
+        return sheet
+    layout = replace(settings, background=_WHITE).layout(
+        (image.shape[1], image.shape[0]), fixed=True
+    )
+    return sheet.printed(layout.page, layout.area)
 
 
 def each_face(photo: Photo, settings: Settings) -> dict[int | None, Settings]:

@@ -32,6 +32,8 @@ def draw_video(
     check_suffix(target)
     if settings.wanted or settings.background.transparent:
         raise OptionError("a video takes neither landmarks nor a transparent background")
+    if settings.options["paper"]:
+        raise OptionError("a video takes no paper; give its shape as a size, such as 1080x1920")
     refuse_input(target, source)
     film, comment = (
         Film(model, settings),

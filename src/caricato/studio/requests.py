@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from caricato import pipeline
 from caricato.core.declare import checked, declared
 from caricato.core.errors import ImageError, OptionError
+from caricato.core.paper import Size, longer_side
 from caricato.faces.photo import Photo, largest
 from caricato.jobs.animation import animate
 from caricato.jobs.stickers import PackSettings, draw_pack
@@ -96,7 +97,8 @@ class DrawRequest:
 
     def pixels(self, photo: int) -> int:
         """At most how many pixels are read and drawn, for a photo of so many."""
-        size, count = self.given.options["size"], self.output["sheet"]
+        options, count = self.given.options, self.output["sheet"]
+        size = longer_side(cast(Size | None, options["size"]), options["paper"])
         if self.output["animate"]:
             drawn = _FRAMES * (size or _USUAL_SIDE) ** 2
         elif count:

@@ -1,0 +1,40 @@
+"""Captions, titles and names, as people type and paste them."""
+
+from __future__ import annotations
+
+import csv
+import re
+import unicodedata
+from typing import Any
+
+from caricato.core.errors import OptionError
+from caricato.core.limits import MAX_CAPTION, MAX_PEOPLE
+
+_UNSEEN = "\ufeff\u200b\u00ad"  # A byte-order mark, a space of no width and a soft hyphen.
+
+
+def parse_text(given: Any, name: str) -> str | None:
+    """With single spaces and plain line ends; None if it is blank."""
+    if given is None:
+        return None
+    if not isinstance(given, str):
+        raise OptionError(f"{name} must be text, not {given!r}")
+    if len(given) > MAX_CAPTION:
+        raise OptionError(f"{name} has {len(given)} characters; the limit is {MAX_CAPTION}")
+    lines = unicodedata.normalize("NFC", re.sub(f"[{_UNSEEN}]", "", given)).splitlines()
+    text = "\n".join(re.sub("[ \t]+", " ", line).strip() for line in lines).strip()
+    if any(unicodedata.category(c) in ("Cc", "Cs") for c in text.replace("\n", "")):
+        raise OptionError(f"{name} has a control character, or is not UTF-8: {given!r}")
+    return text or None
+
+
+def parse_names(given: Any) -> list[str] | None:
+    """From a list, from lines, or from one line with commas. A blank name stays in its place."""
+    if isinstance(given, str):
+        if len(given) > MAX_PEOPLE * MAX_CAPTION:
+            raise OptionError(f"names is too long; a poster holds up to {MAX_PEOPLE} people")
+        lines = given.splitlines()
+        given = lines if len(lines) != 1 else next(csv.reader(lines, skipinitialspace=True))
+    if not isinstance(given, list | tuple | None):
+        raise OptionError(f"names must be a list, or text with commas; not {given!r}")
+    return [parse_text(name, "a name") or "" for name in given] if given else None

@@ -1,0 +1,134 @@
+"""A poster: people from several photos or from one, on a page with a title and their names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from caricato import pipeline
+from caricato.compose.background import Background, named_background
+from caricato.compose.bust import bust_view, mounted
+from caricato.compose.grid import lay_out_poster
+from caricato.compose.layout import blank_page
+from caricato.compose.wash import PAPER
+from caricato.core.declare import declared
+from caricato.core.errors import OptionError, naming
+from caricato.faces.photo import Photo
+from caricato.jobs.roster import Found, Person, Photos, read_roster, sources_of
+from caricato.media.files import refuse_input
+from caricato.media.images import check_size
+from caricato.media.page import Area, Page, Placed
+from caricato.options import DrawOptions, PosterOptions, check_poster_options
+from caricato.results import Caricature, DrawnFace
+from caricato.settings import Settings
+from caricato.weights.model import Model
+
+_PAPER = "A3"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Poster(Caricature):
+    people: tuple[Person, ...]
+    """In reading order, as `faces` is."""
+    left_out: tuple[Person, ...]
+    """Those whose photo or face could not be drawn. Their names went with them."""
+    sources: tuple[Path, ...] = field(default=(), repr=False)
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        for source in self.sources:
+            refuse_input(Path(path), source)
+        return super().save(path, overwrite)
+
+
+@dataclass(frozen=True, eq=False)
+class PosterSettings:
+    options: PosterOptions
+    person: Settings
+    """What cuts out and draws each person."""
+    background: Background
+
+    @classmethod
+    def of(cls, model: Model, given: Mapping[str, Any]) -> PosterSettings:
+        options = check_poster_options(given)
+        shared = {name: value for name, value in options.items() if name in declared(DrawOptions)}
+        frame = "head" if options["frame"] == "head" else "square"
+        cut_out = {"frame": frame, "background": "transparent", "face": None}
+        person = Settings.of(model, shared | cut_out)
+        for text in (options["title"] or "", *(options["names"] or ())):
+            person.imprint.font.check(text)
+        return cls(options, person, _background(options["background"]))
+
+    def check_format(self, format: str | None) -> None:
+        replace(self.person, background=self.background).check_format(format)
+
+    def pages(self) -> list[Page]:
+        """The blank page, each way up."""
+        size = self.person.size
+        paper = self.options["paper"] or (None if isinstance(size, tuple) else _PAPER)
+        pages = [blank_page(way, size, paper, self.background) for way in ((1, 2), (2, 1))]
+        check_size(pages[0].width, pages[0].height)
+        return pages
+
+
+def _background(text: str) -> Background:
+    try:
+        if text != "keep":
+            return Background(colour=PAPER) if text == "paper" else named_background(text)
+    except OptionError:
+        pass
+    raise OptionError(
+        f"a poster's background is wash, paper, transparent or a colour; not {text!r}"
+    )
+
+
+def draw_poster(model: Model, photos: Photos, settings: PosterSettings) -> Poster:
+    options, sources, pages = settings.options, sources_of(photos), settings.pages()
+    roster = read_roster(model, sources, options["names"], options["face"])  # type: ignore[arg-type]
+    present = [(person, found) for person, found in roster if found]
+    people = tuple(person for person, _ in present)
+    names = [person.name for person in people]
+    grid = lay_out_poster(pages, settings.person.imprint, options["title"], names)
+    photo_of, busts, faces = lru_cache(1)(Found.photo), [], []
+    for index, ((person, found), area) in enumerate(zip(present, grid.areas, strict=True)):
+        with naming(person.photo):
+            bust, face = _draw_bust(model, photo_of(found), person, settings, area, index)
+        busts.append(bust)
+        faces.append(face)
+    page = grid.layout.page.under(*_merged(grid.layout.page, busts), lines=grid.lines)
+    own = {name: options.get(name) for name in ("title", "frame", "background", "face")}
+    recorded = settings.person.recorded() | own | {"names": names if any(names) else None}
+    paths = [source.source if isinstance(source, Photo) else source for source in sources]
+    return Poster.of(
+        page,
+        faces=tuple(faces),
+        settings={name: value for name, value in recorded.items() if value is not None},
+        people=people,
+        left_out=tuple(person for person, found in roster if not found),
+        sources=tuple(Path(path) for path in paths if isinstance(path, str | os.PathLike)),
+    )
+
+
+def _draw_bust(
+    model: Model, photo: Photo, person: Person, poster: PosterSettings, area: Area, index: int
+) -> tuple[Placed, DrawnFace]:
+    settings = poster.person.but(face=person.face)
+    photo, faces = pipeline.express(photo, pipeline.choose(photo, settings), settings)
+    people = pipeline.cut_out(model, photo, faces, settings)
+    scene = pipeline.arrange(photo, people, pipeline.shape(model, photo, faces, settings), settings)
+    view = bust_view(scene, area)
+    layers = pipeline.paint(model, scene, view, settings.look)
+    image = pipeline.finish(scene, view, layers, settings)
+    [face] = pipeline.drawn_faces(photo, scene, view)
+    bust = mounted(image, None, area, index, poster.background.word == "wash")
+    return bust, face.within(area)
+
+
+def _merged(page: Page, busts: list[Placed]) -> list[Placed]:
+    """Painted busts as one picture, which keeps a PDF small and free of transparency."""
+    if any(bust.vectors for bust in busts):
+        return busts
+    return list(Page.of(replace(page, pictures=busts, lines=()).pixels()).pictures)
