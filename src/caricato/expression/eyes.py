@@ -13,7 +13,7 @@ from caricato.expression.sketch import Sketch, curve, stroke
 
 _LASHES = (0.03, 0.018)  # How far lashes and their shadow reach beyond an open eye: bare, and
 # where the frames of glasses must be kept clear of.
-_LASH_LINE = 0.02  # The shut eye's line, at its thickest.
+_LASH_LINE = 0.023  # The shut eye's line, at its thickest.
 _SHUT_GAP = 0.006  # Between the landmarks of shut lids, which may not coincide.
 _GREY_LENS, _ANY_LENS = 0.55, 0.15  # One that passes less of the skin's light hides its eye.
 _BLACK = 20  # Below this level, ratios of colours are noise.
@@ -75,7 +75,7 @@ def shut_eye(level: LevelFace, side: int, arch: float, palette: Palette) -> tupl
     sketch.shade(shadow, np.array([0.76, 0.69, 0.66]))
     crease = curve(left - (0, 0.012), above - (0, 0.02), right - (0, 0.012))
     sketch.shade(sketch.mask(stroke(crease, 0.6 * widths), 0.005), np.array([0.88, 0.85, 0.85]))
-    sketch.paint(0.92 * sketch.mask(stroke(line, widths), 0.0024), palette.lash, parts.EYES[side])
+    sketch.paint(0.92 * sketch.mask(stroke(line, widths), 0.0024), palette.lash)
     gap = np.outer((0, -1, -1, 0, 1, 1), (0, _SHUT_GAP / 2))
     return sketch, line[[1, 8, 16, 23, 16, 8]] + gap
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from caricato.core import parts
 from caricato.expression.level import LevelFace
 from caricato.expression.lips import ALONG, INNER_MOUTH, MIDDLE, Lips
 from caricato.expression.palette import Palette
@@ -13,6 +14,8 @@ from caricato.expression.sketch import Sketch, curve, oval, stroke
 _LINE = 0.009  # The width of the line where lips meet.
 _TEETH_SPAN = 0.86  # Of the mouth's width.
 _TONGUE_WIDTH = 0.48  # Of the mouth's width, where it hangs out.
+_DEEPER = np.array([0.8, 0.52, 0.52])  # A tongue inside the mouth is darker and redder.
+_TONGUE_PART = parts.LIPS[1]  # Hanging out, it is too light to count as the inner mouth.
 _SHADOW = np.array([0.62, 0.52, 0.52])
 
 
@@ -65,8 +68,8 @@ def _teeth(sketch: Sketch, inside: np.ndarray, lips: Lips, height: float, palett
 def _tongue_inside(sketch: Sketch, inside: np.ndarray, lips: Lips, palette: Palette) -> None:
     root, height = lips.lower[MIDDLE], 0.8 * lips.gap
     mound = sketch.mask(oval(root, 0.62 * lips.width, height), 0.005)
-    light = 0.92 - 0.6 * ((root[1] - sketch.where[..., 1:]) / height).clip(0)
-    sketch.paint(inside * mound, light * palette.tongue)
+    light = 1 - 0.6 * ((root[1] - sketch.where[..., 1:]) / height).clip(0)
+    sketch.paint(inside * mound, light * palette.tongue * _DEEPER)
     groove = curve(root - (0, 0.5 * height), root - (0, 0.35 * height), root - (0, 0.15 * height))
     sketch.shade(0.5 * inside * sketch.mask(stroke(groove, 0.008), 0.005), _SHADOW)
 
@@ -81,6 +84,6 @@ def _tongue_out(sketch: Sketch, lips: Lips, length: float, palette: Palette) -> 
     tongue = sketch.mask(outline)
     down = ((sketch.where[..., 1] - root[1]) / drop).clip(0)
     light = (1 - 0.6 * np.exp(-down / 0.2)) * (0.5 + 0.55 * sketch.mask(outline, 0.012))
-    sketch.paint(tongue, light[..., None] * palette.tongue, INNER_MOUTH)
+    sketch.paint(tongue, light[..., None] * palette.tongue, _TONGUE_PART)
     groove = root + np.outer(np.linspace(0.05, 0.68, 12), (0, drop))
     sketch.shade(sketch.mask(stroke(groove, np.linspace(0.012, 0.002, 12)), 0.003), _SHADOW)

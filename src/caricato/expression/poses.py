@@ -128,7 +128,7 @@ POSES: dict[ExpressionName, Pose] = {
         jaw=0.025,
     ),
     "kiss": Pose(
-        Mouth(width=0.54, corners=(0.012, 0.012), gap=0.016, fullness=6, lips=0.9, pucker=0.06),
+        Mouth(width=0.46, corners=(0.008, 0.008), gap=0.028, fullness=4, lips=0.9, pucker=0.06),
         (Brow(inner=0.01), Brow(inner=0.03, middle=0.04, outer=0.02)),
         (Eye(shut=0.2), Eye(wide=1.1)),
         jaw=0.012,
