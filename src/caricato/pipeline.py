@@ -41,13 +41,15 @@ from caricato.weights.model import Model
 
 def draw(model: Model, photo: Photo, settings: Settings) -> Caricature:
     with naming(photo.name):
-        photo, faces = express(photo, choose(photo, settings), settings)
+        faces = choose(photo, settings)
+        look = look_of(photo, faces, settings)
+        photo, faces = express(photo, faces, settings)
         people = cut_out(model, photo, faces, settings)
         changes = shape(model, photo, faces, settings)
         scene = arrange(photo, people, changes, settings)
         layout = lay_out(scene, faces[0], settings)
         view = frame(scene, faces[0], settings, layout)
-        layers = paint(model, scene, view, settings.look)
+        layers = paint(model, scene, view, look)
         image = finish(scene, view, layers, settings)
     drawn = drawn_faces(photo, scene, view)
     picture = Caricature(image, drawn, settings.recorded(), view.matrix, source=photo.source)
@@ -63,6 +65,12 @@ def choose(photo: Photo, settings: Settings) -> list[Face]:
             "draw each by its number"
         )
     return faces
+
+
+def look_of(photo: Photo, faces: Sequence[Face], settings: Settings) -> Look:
+    """Light is judged from eyes and teeth, so that comes before an expression redraws them."""
+    posed = settings.options["expression"] and settings.look.paints
+    return replace(settings.look, light=judge_light(photo.image, faces) if posed else None)
 
 
 def express(photo: Photo, faces: Sequence[Face], settings: Settings) -> tuple[Photo, list[Face]]:

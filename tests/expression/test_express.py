@@ -220,3 +220,14 @@ def test_the_shape_does_not_turn_a_frown_up(grinning):
         return (left[1] + right[1]) / 2 - lip[1]
 
     assert droop(1) > 0.75 * droop(0) > 0
+
+
+def test_a_dim_photo_gets_one_light_whatever_the_expression(grinning):
+    dim = replace(grinning, image=(0.45 * grinning.image).astype(np.uint8))
+
+    def brightness(name):
+        drawn = dim.draw(expression=name, exaggeration=0, frame="head", size=96)
+        x, y = drawn.faces[0].shown[12].astype(int)
+        return drawn.image[y - 4 : y, x - 2 : x + 3].mean()
+
+    assert brightness("laugh") == pytest.approx(brightness("sleepy"), rel=0.04)

@@ -12,7 +12,7 @@ from caricato.expression.poses import Mouth
 from caricato.expression.sketch import Sketch, curve, oval, stroke
 
 _LINE = 0.009  # The width of the line where lips meet.
-_TEETH_SPAN = 0.86  # Of the mouth's width.
+_TEETH_SPAN = 0.78  # Of the mouth's width.
 _TONGUE_WIDTH = 0.48  # Of the mouth's width, where it hangs out.
 _DEEPER = np.array([0.8, 0.52, 0.52])  # A tongue inside the mouth is darker and redder.
 _TONGUE_PART = parts.LIPS[1]  # Hanging out, it is too light to count as the inner mouth.

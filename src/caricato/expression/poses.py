@@ -76,7 +76,7 @@ POSES: dict[ExpressionName, Pose] = {
         _both(Brow(inner=0.014, middle=0.016, outer=0.008)),
     ),
     "laugh": Pose(
-        Mouth(width=0.95, corners=(0.042, 0.042), upper=0.026, gap=0.15, lips=0.72, teeth=0.054),
+        Mouth(width=0.95, corners=(0.042, 0.042), upper=0.026, gap=0.16, lips=0.72, teeth=0.048),
         _both(Brow(inner=0.03, middle=0.036, outer=0.014)),
         jaw=0.075,
     ),
