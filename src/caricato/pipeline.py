@@ -1,6 +1,6 @@
 """The whole job, from a photo whose faces are found and read (`read_photo`) to a caricature.
 
-    choose → express → cut out → shape → arrange → frame → paint → finish
+    choose → shape → express → cut out → arrange → frame → paint → finish
 
 Each stage is a function from plain data to plain data. Sheets, animations, video and the studio's
 drag (`jobs/`) call the same stages, and differ in which of them they repeat.
@@ -42,10 +42,11 @@ from caricato.weights.model import Model
 def draw(model: Model, photo: Photo, settings: Settings) -> Caricature:
     with naming(photo.name):
         faces = choose(photo, settings)
-        look = look_of(photo, faces, settings)
+        # Shape and light are the person's and the photo's, whatever the expression.
+        planned, look = shape(model, photo, faces, settings), look_of(photo, faces, settings)
         photo, faces = express(photo, faces, settings)
         people = cut_out(model, photo, faces, settings)
-        changes = shape(model, photo, faces, settings)
+        changes = dict(zip(faces, planned.values(), strict=True))
         scene = arrange(photo, people, changes, settings)
         layout = lay_out(scene, faces[0], settings)
         view = frame(scene, faces[0], settings, layout)

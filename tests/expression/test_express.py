@@ -13,7 +13,7 @@ from caricato.core.errors import OptionError
 from caricato.core.expressions import EXPRESSIONS
 from caricato.expression.express import express
 from caricato.expression.eyes import behind_dark_lenses, glasses
-from caricato.expression.level import EYES, LUMA, LevelFace
+from caricato.expression.level import EYES, LevelFace
 from caricato.expression.poses import POSES
 from caricato.geometry import affine, head
 
@@ -113,13 +113,15 @@ def test_closed_lips_can_laugh_with_teeth_above_a_dark_mouth(stern):
     assert (opening & labelled).sum() > 0.75 * (opening | labelled).sum()
 
 
-def test_a_wink_covers_one_eye_with_the_persons_skin(grinning, posed):
-    winking, eye = posed["wink"], within(grinning, landmarks.RIGHT_EYE)
+def test_a_wink_covers_one_eye_with_the_persons_skin(grinning):
+    image, eye = grinning.image.copy(), within(grinning, landmarks.RIGHT_EYE)
+    image[eye] = 0, 255, 0
+    winking = express(replace(grinning, image=image), grinning.faces, "wink")
     lid = np.median(winking.image[eye], axis=0)
     assert lid / lid.sum() == pytest.approx(
         level(grinning).skin / level(grinning).skin.sum(), abs=0.03
     )
-    assert lid @ LUMA > 1.15 * np.median(grinning.image[eye] @ LUMA)
+    assert green(winking) == 0
     gaps = [
         np.linalg.norm(np.subtract(*level(winking).points[pair])) for pair in ([37, 41], [43, 47])
     ]
@@ -135,7 +137,7 @@ def test_no_eye_is_narrowed_or_slanted_and_no_lip_thickened(grinning, posed, nam
         assert abs(new[3, 1] - new[0, 1]) <= abs(old[3, 1] - old[0, 1]) + 1e-6
         assert eye.shut is not None or np.ptp(new[:, 1]) >= np.ptp(old[:, 1]) - 1e-6
     area = [np.isin(labels(photo), parts.LIPS).sum() for photo in (grinning, posed[name])]
-    assert area[1] < 1.15 * area[0]
+    assert area[1] < 1.15 * area[0] or POSES[name].mouth.tongue  # It is labelled as lip.
 
 
 def test_glasses_are_noticed_and_keep_their_place(grinning, stern):

@@ -110,19 +110,14 @@ def pose_lips(level: LevelFace, lips: Lips, mouth: Mouth) -> Lips:
         rise = rise * ALONG**2 + mouth.upper * (1 - ALONG**2)
         upper, lower = lips.upper[:, 1] - rise, lips.lower[:, 1] - rise
     else:
-        line = rest + stretch * slant - lift * ALONG**2
         # Lips that cannot narrow enough part only in the middle.
         bulge = (1 - ALONG**2) ** (mouth.fullness * (stretch / wanted) ** 2)
-        # An opening swells from the chord between its corners; shut lips follow the line.
-        chord = np.interp(ALONG, (-1, 1), line[[0, -1]])
-        if mouth.fullness < 1 and mouth.gap:
-            upper = chord + (rest - mouth.upper - chord[MIDDLE]) * np.where(
-                rest - mouth.upper > chord[MIDDLE], 1 - ALONG**2, bulge
-            )
-            lower = upper + mouth.gap * bulge
-        else:
-            upper = line - mouth.upper * (1 - ALONG**2) - mouth.gap / 2 * bulge
-            lower = upper + mouth.gap * bulge
+        upper = rest + stretch * slant - lift * ALONG**2 - mouth.upper * (1 - ALONG**2)
+        if mouth.fullness > 1:  # A small hole is shared by both lips.
+            upper -= mouth.gap / 2 * bulge
+        elif mouth.gap and (arch := -np.mean(mouth.corners) + mouth.upper) > 0:
+            upper -= arch * (bulge - (1 - ALONG**2))  # Over low corners, it is round on top too.
+        lower = upper + mouth.gap * bulge
     x = middle + mouth.aside + stretch * (lips.upper[:, 0] - middle)
     inner = np.stack([x, upper], 1), np.stack([x, lower], 1)
     least = mouth.pucker * (1 - ALONG[:, None] ** 2) ** 0.7

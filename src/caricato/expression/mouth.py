@@ -13,7 +13,7 @@ from caricato.expression.sketch import Sketch, curve, oval, stroke
 
 _LINE = 0.009  # The width of the line where lips meet.
 _TEETH_SPAN = 0.78  # Of the mouth's width.
-_TONGUE_WIDTH = 0.48  # Of the mouth's width, where it hangs out.
+_TONGUE_WIDTH = 0.44  # Of the mouth's width, where it hangs out.
 _DEEPER = np.array([0.8, 0.52, 0.52])  # A tongue inside the mouth is darker and redder.
 _TONGUE_PART = parts.LIPS[1]  # Hanging out, it is too light to count as the inner mouth.
 _SHADOW = np.array([0.62, 0.52, 0.52])
@@ -69,7 +69,7 @@ def _tongue_inside(sketch: Sketch, inside: np.ndarray, lips: Lips, palette: Pale
     root, height = lips.lower[MIDDLE], 0.8 * lips.gap
     mound = sketch.mask(oval(root, 0.62 * lips.width, height), 0.005)
     light = 1 - 0.6 * ((root[1] - sketch.where[..., 1:]) / height).clip(0)
-    sketch.paint(inside * mound, light * palette.tongue * _DEEPER)
+    sketch.paint(inside * mound, light * palette.tongue * sketch.level.tinted(_DEEPER))
     groove = curve(root - (0, 0.5 * height), root - (0, 0.35 * height), root - (0, 0.15 * height))
     sketch.shade(0.5 * inside * sketch.mask(stroke(groove, 0.008), 0.005), _SHADOW)
 
@@ -85,5 +85,7 @@ def _tongue_out(sketch: Sketch, lips: Lips, length: float, palette: Palette) -> 
     down = ((sketch.where[..., 1] - root[1]) / drop).clip(0)
     light = (1 - 0.6 * np.exp(-down / 0.2)) * (0.5 + 0.55 * sketch.mask(outline, 0.012))
     sketch.paint(tongue, light[..., None] * palette.tongue, _TONGUE_PART)
+    # With no line round it, it would pass for a swollen lip.
+    sketch.paint(0.85 * sketch.mask(stroke(outline[len(x) - 1 :], 0.8 * _LINE)), palette.throat)
     groove = root + np.outer(np.linspace(0.05, 0.68, 12), (0, drop))
-    sketch.shade(sketch.mask(stroke(groove, np.linspace(0.012, 0.002, 12)), 0.003), _SHADOW)
+    sketch.shade(sketch.mask(stroke(groove, np.linspace(0.013, 0.003, 12))), _SHADOW**2)

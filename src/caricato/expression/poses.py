@@ -122,7 +122,7 @@ POSES: dict[ExpressionName, Pose] = {
         jaw=0.06,
     ),
     "cheeky": Pose(
-        Mouth(width=0.9, corners=(0.046, 0.046), upper=0.006, gap=0.04, lips=0.8, tongue=0.12),
+        Mouth(width=0.9, corners=(0.046, 0.046), upper=0.006, gap=0.05, lips=0.7, tongue=0.11),
         _both(Brow(inner=0.03, middle=0.045, outer=0.028)),
         (Eye(wide=1.15), Eye(wide=1.15)),
         jaw=0.025,

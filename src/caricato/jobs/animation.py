@@ -30,8 +30,9 @@ def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animat
     if kind == "noise" and look.style == PHOTO:
         raise OptionError("the style photo has no noise to walk through")
     with naming(photo.name):
-        photo, faces = pipeline.express(photo, pipeline.choose(photo, settings), settings)
-        changes = pipeline.shape(model, photo, faces, settings)
+        planned = pipeline.shape(model, photo, pipeline.choose(photo, settings), settings)
+    photo, faces = pipeline.express(photo, list(planned), settings)
+    changes = dict(zip(faces, planned.values(), strict=True))
     people = pipeline.cut_out(model, photo, faces, settings)
     scene = pipeline.arrange(photo, people, changes, settings)
     own = pipeline.frame(scene, faces[0], settings.plain(None))
