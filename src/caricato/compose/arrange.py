@@ -22,6 +22,7 @@ from caricato.shape.reshape import reshape
 # The less of its photo a face fills, the more the head grows. By the photo's size in faces:
 _GROWTH = {2: 1.22, 3: 1.45, 5: 1.8, 8: 2.2, 12: 2.7}
 _BUST_GROWTH = 1.45  # The most in a frame that shows one head.
+_TOUCHED_GROWTH = 1.5  # The most for a head whose hand must grow with it.
 _BOLDER = 0.3  # The share of its effect on growth that exaggeration keeps past 1.
 _FEATURE_GROWTH = 0.15  # The logarithm of the growth that `--feature head=2` adds.
 _MOST_LEAN, _LEAN_STEP, _SHRINK_STEP = 0.4, 0.04, 0.985
@@ -61,10 +62,10 @@ def growth_of(photo: Pixels, faces: Sequence[Face], frame: Frame, shaping: Shapi
 
 def arranged(people: Mapping[Face, Figure], changes: Mapping[Face, Change]) -> list[Head]:
     """The changed heads from back to front. The other `people` stay as they are."""
-    heads = [
-        Head.of(people[face], reshape(face, change.push), Placement(change.growth))
-        for face, change in changes.items()
-    ]
+    heads = []
+    for face, change in changes.items():
+        growth = min(change.growth, _TOUCHED_GROWTH if people[face].touched else np.inf)
+        heads.append(Head.of(people[face], reshape(face, change.push), Placement(growth)))
     heads = _spread(_back_to_front(heads), [face for face in people if face not in changes])
     return [_steered(head, changes[head.face]) for head in heads]
 

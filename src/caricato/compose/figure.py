@@ -20,9 +20,14 @@ from caricato.geometry.blend import ramp
 
 # Lengths are in sizes of the face.
 _DEPTH = 0.15  # A cut's length is taken at the border and this far in, to fit an arc.
-_HIGHEST = 0.3
+_HIGHEST = 0.33
 _ROUNDING = 0.9  # A long arch reaches its full height this far from its end.
-_LEAST_ROOM = 0.3  # Between brows and border. With less, a forehead would have to be invented.
+_FACE_WITHOUT_CHEEKS = [8, *range(17, 68), 70]
+_LEAST_ROOM = 0.02  # Between those and a border. With less, part of the face would be invented.
+# Hands are looked for over the face and beside it, at these shares of the way from nose to jaw.
+_OVER, _BESIDE = (0.5, 0.65, 0.8), (1.1, 1.25)
+_CHEEKS = ([3, 4], [12, 13])  # Below the ears, and above the neck.
+_LEAST_COVERED, _LEAST_BESIDE = 0.08, 0.55
 _STEP = 0.02
 _STRETCH = 2.5
 _LEFT, _TOP, _RIGHT = range(3)
@@ -54,10 +59,24 @@ class Figure:
         return np.vstack(points)
 
     @property
-    def lacks_forehead(self) -> bool:
-        """Whether the upper border cuts too much of the head for it to be rounded off."""
-        brows = self.face.dense[landmarks.LEFT_BROW[0] : landmarks.NOSE[0], 1].min()
-        return bool(brows < _LEAST_ROOM * self.face.frame.size)
+    def incomplete(self) -> np.ndarray:
+        """Which borders cut too much to be rounded off: [[left, top], [right, bottom]]."""
+        middle = self.face.dense[_FACE_WITHOUT_CHEEKS]
+        room = [middle.min(0), self.photo.shape[1::-1] - middle.max(0)]
+        return np.array(room) < _LEAST_ROOM * self.face.frame.size
+
+    @cached_property
+    def touched(self) -> bool:
+        """Whether a hand, or something else of the person's own, lies over or against the face."""
+        jaw, nose = self.face.dense[landmarks.JAW], self.face.dense[30]
+        over, beside = (
+            (nose + np.multiply.outer(rings, jaw - nose)).astype(np.float32)
+            for rings in (_OVER, _BESIDE)
+        )
+        covered = (1 - self.face.head_at(over)) * self.cutout.at("person", over)
+        hand = self.cutout.at("skin", beside) * (1 - self.face.head_at(beside))
+        beside_cheek = max(hand[:, cheek].mean() for cheek in _CHEEKS)
+        return bool(covered.mean() > _LEAST_COVERED or beside_cheek > _LEAST_BESIDE)
 
     @cached_property
     def _arches(self) -> dict[int, np.ndarray]:
@@ -107,11 +126,12 @@ def _arch_heights(rim: np.ndarray, inner: np.ndarray, open_ended: bool) -> np.nd
         half = _STEP * (end - start) / ends
         inner_half = max(_STEP * np.ptp(below) / ends if len(below) else 0, half)
         centre = (inner_half**2 - half**2 + _DEPTH**2) / (2 * _DEPTH)
-        height = min(np.hypot(half, centre) - centre, _HIGHEST)
+        radius = np.hypot(half, centre)
         steps = np.arange(end - start) + 0.5
         from_end = _STEP * (steps if ends == 1 else np.minimum(steps, steps[::-1]))
         rise = (from_end / min(half, _ROUNDING)).clip(max=1)
-        heights[start:end] = height * (rise * (2 - rise)) ** 0.75
+        arc = np.sqrt(radius**2 - (half * (1 - rise)) ** 2) - centre
+        heights[start:end] = arc * min(1, _HIGHEST / (radius - centre))
     return heights
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from caricato.compose.head import Head
 from caricato.compose.scene import Scene
-from caricato.core import landmarks
 from caricato.core.arrays import Points
 from caricato.core.frames import Frame
 from caricato.faces.face import Face
@@ -20,7 +19,7 @@ _OUTWARD = np.array([[-1], [1]])
 # In sizes of the drawn face:
 _HEADROOM = 0.1  # Between a head and a scene's edge.
 _BUST = 0.3  # What a close frame shows below the chin.
-_BROW_ROOM = 0.1  # The least that shows above the brows of a head that runs off the picture.
+_CUT = 0.03  # The picture ends this far short of where the photo's border cuts a face.
 _FADE = 0.06  # The photo fades into paper over this share of the picture's shorter side.
 _OPEN = 0.01  # It begins to, once this much paper shows beyond it.
 
@@ -71,15 +70,16 @@ def _roomy(scene: Scene, shape: np.ndarray | None) -> View:
     low, high = np.zeros(2), size
     if shape is not None and scene.people:
         low, high = scene.bounds().clip(0, size)
-    ceiling = -np.inf
+    walls = _OUTWARD * np.full(2, np.inf)
     for head in (head for head in scene.heads if head.moves):
         # Room comes gradually, so that a head that hardly changes needs none.
         margin = _HEADROOM * min(5 * abs(head.placement.growth - 1), 1)
-        (start, end), cut = _room(head, whole, margin)
-        low, high, ceiling = np.minimum(low, start), np.maximum(high, end), max(ceiling, cut)
+        (start, end), own = _room(head, whole, margin)
+        low, high = np.minimum(low, start), np.maximum(high, end)
+        walls = _OUTWARD * np.minimum(_OUTWARD * walls, _OUTWARD * own)
     shape = size if shape is None else shape * (size / shape).min()
     zoom = max(((high - low) / shape).max(), 1)
-    start = _placed(low, high, zoom * shape, whole.height, ceiling)
+    start = _placed(low, high, zoom * shape, whole.height, walls)
     if zoom * shape[0] <= whole.width and low[0] >= 0 and high[0] <= whole.width:
         start[0] = start[0].clip(0, whole.width - zoom * shape[0])
     matrix = affine.chain(affine.scaling(zoom, zoom), affine.shifting(*start))
@@ -88,38 +88,42 @@ def _roomy(scene: Scene, shape: np.ndarray | None) -> View:
 
 def _close(scene: Scene, head: Head, frame: Frame, shape: np.ndarray | None) -> View:
     level = View.around(head.outline, head.face.frame.quarters)
-    (low, high), ceiling = _room(head, level, frame.margin)
+    (low, high), walls = _room(head, level, frame.margin)
     floor = level.locate(View.whole(scene.photo).corners())[:, 1].max() + 1
     chin = level.locate(head.dense)[:, 1].max()
     high[1] = chin + (_BUST + frame.margin) * head.size
     if scene.bodies:
         high[1] = max(min(high[1], floor), chin + _HEADROOM * head.size)
     span = high - low if shape is None else shape * ((high - low) / shape).max()
-    start = _placed(low, high, span, floor if scene.bodies else np.inf, ceiling)
+    start = _placed(low, high, span, floor if scene.bodies else np.inf, walls)
     return level.part(*np.round([*start, *span]).astype(int).tolist())
 
 
-def _placed(low: Points, high: Points, span: np.ndarray, floor: float, ceiling: float) -> Points:
+def _placed(low: Points, high: Points, span: np.ndarray, floor: float, walls: Points) -> Points:
     """The top left of a view of `span` that is centred on some bounds.
 
     It reaches no lower than it must past the `floor`, so that bodies stand on its edge, unless
-    that would take it above the `ceiling`.
+    that would take it past the `walls`.
     """
     left, top = (low + high - span) / 2
-    return np.array([left, max(min(top, max(floor, high[1]) - span[1]), min(ceiling, low[1]))])
+    start = np.array([left, min(top, max(floor, high[1]) - span[1])])
+    start = np.minimum(start, np.maximum(walls[1], high) - span)
+    return np.maximum(start, np.minimum(walls[0], low))
 
 
-def _room(head: Head, level: View, margin: float) -> tuple[Points, float]:
-    """The bounds that a head needs in a view's pixels, and how high the view may reach.
+def _room(head: Head, level: View, margin: float) -> tuple[Points, Points]:
+    """The bounds that a head needs in a view's pixels, and those that the view may not pass.
 
-    A head whose forehead the photo lacks runs off the picture, as it does in the photo.
+    Where the photo lacks part of a face, the head runs off the picture as it does off the photo.
     """
     room = _bounds(level.locate(head.outline)) + _OUTWARD * margin * head.size
-    if head.face.frame.quarters or not head.figure.lacks_forehead:
-        return room, -np.inf
-    ceiling = room[0, 1] + (margin + _BROW_ROOM) * head.size
-    room[0, 1] = level.locate(head.dense[landmarks.IBUG])[:, 1].min() - _BROW_ROOM * head.size
-    return room, ceiling
+    cut = head.figure.incomplete & (head.face.frame.quarters == 0)
+    if not cut.any():
+        return room, _OUTWARD * np.full(2, np.inf)
+    last = np.array(head.figure.photo.shape[1::-1]) - 1
+    on_photo = affine.apply(head.matrix, head.warp.forward(head.face.dense.clip(0, last)))
+    seen = _bounds(level.locate(on_photo)) - _OUTWARD * _CUT * head.size
+    return np.where(cut, seen, room), np.where(cut, seen, _OUTWARD * np.inf)
 
 
 def _bounds(points: Points) -> Points:

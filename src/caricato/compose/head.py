@@ -19,6 +19,7 @@ from caricato.geometry.warp import Warp
 # Lengths are in sizes of the face.
 _PIVOT = 0.1  # A head grows about a point this far above its chin, which so drops over the neck.
 _TAPER = 1.0  # Below the chin, long hair returns to its own size and place over this length.
+_HANDS = 1.2  # How far to each side of the chin a touching hand may lie.
 _LEAN_TURN = 0.3  # Radians by which a head tips for each size that it moves sideways.
 
 
@@ -93,7 +94,8 @@ class Head:
         """Points whose bounds hold all of the layer, and all of the head as it was."""
         outline = self.reshaped[landmarks.COUNT :]
         points = np.vstack([affine.apply(self.matrix, outline), self.hull])
-        return np.array([points.min(0) - 0.2 * self.size, points.max(0) + 0.2 * self.size])
+        margin = (2 * _TAPER if self.figure.touched else 0.2) * self.size
+        return np.array([points.min(0) - margin, points.max(0) + margin])
 
     @cached_property
     def _chin(self) -> float:
@@ -109,7 +111,8 @@ class Head:
     def matte_at(self, where: np.ndarray) -> np.ndarray:
         """How much of the photo belongs to the layer at each position.
 
-        The face is whole even where something covers it, or the layer would have a hole.
+        The face is whole even where something covers it, or the layer would have a hole. A hand
+        on the face comes along, with what it holds there, so that it stays joined to its arm.
         """
         x, y = self._upright_at(where)
         contour = affine.apply(self._upright, self.face.dense[landmarks.CONTOUR])
@@ -118,7 +121,12 @@ class Head:
             (2 * x - np.float32(left + right)) / np.float32(right - left),
             (2 * y - np.float32(top + bottom)) / np.float32(bottom - top),
         )
-        return np.maximum(self.figure.at("head", where), ramp(oval, 0.8, 0.65))
+        matte = np.maximum(self.figure.at("head", where), ramp(oval, 0.8, 0.65))
+        if self.figure.touched:
+            near = ramp(np.abs(x), _HANDS, _HANDS - 0.2) * ramp(y, 2 * _TAPER, 1.5 * _TAPER)
+            held = self.figure.at("person", where) * ramp(oval, 1.3, 1.1)
+            matte = np.maximum(matte, near * np.maximum(self.figure.at("skin", where), held))
+        return matte
 
     def lifted_at(self, where: np.ndarray) -> np.ndarray:
         """How far the old head is taken from the body: wholly above the chin, and not below."""

@@ -14,7 +14,7 @@ from caricato.core import landmarks
 from caricato.core.cancel import stop_if_cancelled
 from caricato.geometry.blend import filled, grown
 from caricato.geometry.view import View
-from caricato.paint.contour import contoured
+from caricato.paint.contour import contoured, silhouette
 from caricato.paint.layer import Layer
 from caricato.paint.painter import Look, Painter
 from caricato.paint.parts import part_maps
@@ -50,13 +50,14 @@ def _paint(painter: Painter, scene: Scene, area: View, view: View, look: Look) -
     canvas = painter.canvas(area)
     people = scene.render(canvas, ground=False)
     matte = people[..., 3] / np.float32(255)
+    shape = silhouette(matte)
     sized = [head for head in scene.heads if 1.8 * head.size * area.scale > painter.details["face"]]
     marks = np.array([canvas.locate(head.dense[landmarks.PUBLIC]) for head in sized])
-    parts = part_maps(scene, canvas, matte) if "parts" in painter.details else None
+    parts = part_maps(scene, canvas, shape) if "parts" in painter.details else None
     # The people's colours carry on past their edge, so that the paint has no fringe.
     colours = filled(np.ascontiguousarray(people[..., :3]), matte * matte)
     painted = painter.run(colours, marks.reshape(-1, 2), look, parts)
-    painted, shape = contoured(painted, matte, scene, canvas, look)
+    painted = contoured(painted, shape, scene, canvas)
     layer = Layer(canvas, painted, shape, _fade(scene, view, canvas))
     return layer.fitted(painter.model, view.scale)
 
