@@ -7,6 +7,7 @@ import pytest
 from PIL import ExifTags, Image
 
 import caricato
+from caricato.compose.wash import PAPER
 from caricato.core.errors import OptionError
 from caricato.geometry import affine
 from caricato.media.encode import recorded_settings
@@ -41,6 +42,11 @@ def test_a_circle_stays_round_on_an_oblong_page(portrait):
     drawn = portrait.draw(size="300x200", frame="circle", background="transparent", **QUICKLY)
     plain = portrait.draw(size=180, frame="circle", background="transparent", **QUICKLY)
     assert np.abs(drawn.image[10:190, 60:240, 3].astype(int) - plain.image[..., 3]).mean() < 3
+
+
+def test_a_circle_of_colour_lies_on_paper(portrait):
+    drawn = portrait.draw(size="300x200", frame="circle", background="blue", **QUICKLY)
+    assert tuple(drawn.image[0, 0]) == PAPER and tuple(drawn.image[100, 63]) == (0, 0, 255)
 
 
 def test_paper_turns_to_suit_the_picture(group, small):

@@ -91,7 +91,9 @@ class Settings:
 
     def layout(self, natural: tuple[int, int], fixed: bool = False) -> Layout:
         """For a picture whose own width and height are `natural`. A `fixed` one keeps its shape."""
-        page = blank_page(natural, self.size, self.options["paper"], self.background)
+        # A circle of colour would not show on a page of that colour.
+        ground = replace(self.background, colour=None) if self.frame.round else self.background
+        page = blank_page(natural, self.size, self.options["paper"], ground)
         check_size(page.width, page.height)
         layout = lay_out(page, self.imprint) if self.imprint or fixed else Layout.filling(page)
         return replace(layout, area=layout.area.holding(*natural)) if fixed else layout

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from caricato.compose.grid import lay_out_poster
 from caricato.compose.layout import Imprint, lay_out
 from caricato.compose.lettering import fit
-from caricato.compose.logo import read_logo
+from caricato.compose.logo import read_logo, shown_on
 from caricato.core.text import parse_text
 from caricato.media.font import bundled_font
 from caricato.media.page import Page
@@ -46,7 +46,7 @@ def test_any_caption_fits_whole_beside_the_picture_and_the_logo(caption, width, 
 
 
 def test_a_long_caption_breaks_into_even_lines_and_a_short_one_does_not():
-    long = fit("one two three four five six seven eight nine ten", FONT, 300, 100, 20)
+    long = fit("one two three four five six seven eight nine ten", FONT, 260, 100, 20)
     assert long.texts == ("one two three four five", "six seven eight nine ten")
     assert fit("one two", FONT, 300, 100, 20).texts == ("one two",)
 
@@ -73,6 +73,14 @@ def test_a_logo_loses_its_white_ground_and_its_margins():
     scanned[30:40, 20:30] = 255
     logo = read_logo(scanned)
     assert logo.shape == (30, 60, 4) and logo[0, 0, 3] == 255 and logo[15, 15, 3] == 0
+
+
+def test_a_logo_gets_a_plate_for_a_lost_shape_and_not_for_a_pale_detail():
+    logo = np.zeros((40, 100, 4), np.uint8)
+    logo[:, :40], logo[5:35, 5:35] = (200, 0, 0, 255), 255
+    assert shown_on(logo, WHITE, (0, 0, 0)) is logo
+    logo[10:30, 60:] = 255
+    assert shown_on(logo, WHITE, (0, 0, 0))[..., 3].min() == 255
 
 
 @pytest.mark.parametrize(("shade", "paper"), [(255, WHITE), (0, (20, 20, 40))])

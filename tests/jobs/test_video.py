@@ -43,6 +43,14 @@ def test_length_and_sound_are_kept(small, tmp_path, name, sound):
     assert abs(len(heard) - 14_400) < 3000 and heard.std() > 0.15
 
 
+def test_a_video_takes_a_shape_and_a_caption(small, tmp_path):
+    source = film(tmp_path / "in.mp4", [np.asarray(small)] * 2)
+    page = {"size": "160x240", "caption": "Hello", "style": "photo"}
+    drawn = frames_of(caricato.Artist().draw_video(source, tmp_path / "out.mp4", **page))
+    assert drawn.shape == (2, 240, 160, 3)
+    assert drawn[1, 220:232].min() < 100 and drawn[1, 220:, :40].min() > 230
+
+
 def test_a_moving_face_is_followed_with_one_shape(portrait, tmp_path):
     frames = [portrait.image[:260, left : left + 300] for left in range(60, 108, 10)]
     output = caricato.Artist().draw_video(film(tmp_path / "in.mp4", frames), tmp_path / "out.mp4")

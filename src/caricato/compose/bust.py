@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import cv2
 import numpy as np
 
 from caricato.compose.scene import Scene
@@ -13,7 +12,7 @@ from caricato.geometry.box import Box
 from caricato.geometry.view import View
 from caricato.media import svg
 from caricato.media.layers import over, rgba
-from caricato.media.page import Area, Placed
+from caricato.media.page import Area, Colour, Placed
 
 # Lengths are in widths of a bust's area.
 HEIGHT = 1.0
@@ -24,6 +23,8 @@ _FACE = 0.46  # The size of a face with an ordinary head of hair.
 _HEAD_IN_FACES = 1.55  # The size of such a head.
 _CHIN = 0.8
 _LOWEST_CHIN = 0.92  # A person whose photo ends soon below the chin sinks to meet the base.
+_RULE, _RULE_REACH, _RULE_SHADE = 0.022, 0.4, 0.8  # The stroke that a bust stands on.
+_TILT = 0.12  # In radians.
 _CLEAR = 0.02  # Between the largest head and the area's edge.
 # An odd number of them, so that they make no stripes in a grid.
 _COLOURS = (
@@ -38,9 +39,20 @@ _COLOURS = (
 
 
 def bust_view(scene: Scene, area: Area) -> View:
-    """The view that sets a scene's one head upright in an area, at the size of every head."""
-    [head] = scene.heads
-    level = View.around(head.outline, head.face.frame.quarters)
+    """The view that sets a scene's one head in an area, at the size of every head.
+
+    Someone who leans far, as people do in a group, is set straighter if the photo has room for it.
+    """
+    box = scene.heads[0].face.frame
+    upright = box.quarters * np.pi / 2
+    straighter = _turned_view(scene, area, box.angle - np.clip(box.angle - upright, -_TILT, _TILT))
+    base = straighter.corners()[None, 2:].astype(np.float32)
+    fits = not scene.bodies or affine.falls_on(scene.photo, base).all()
+    return straighter if fits else _turned_view(scene, area, upright)
+
+
+def _turned_view(scene: Scene, area: Area, angle: float) -> View:
+    [head], level = scene.heads, View(affine.turning(angle), 1, 1)
     outline, face = level.locate(head.outline), level.locate(head.dense)
     (left, top), (right, _), chin = outline.min(0), outline.max(0), face[:, 1].max()
     # The eye goes by the face and by the whole head, so both count.
@@ -61,14 +73,21 @@ def mounted(image: Pixels, vectors: str | None, area: Area, index: int, wash: bo
     # The edge starts at the right and runs down, so its first half is the lower.
     kept = np.vstack([edge[: len(edge) // 2], [(0, _CENTRE[1]), (0, 0), (1, 0), (1, _CENTRE[1])]])
     image = rgba(image[..., :3], image[..., 3] / 255 * _mask(kept, area.width, area.height))
+    shade, rule = tuple(round(_RULE_SHADE * level) for level in colour), _rule()
     if vectors is not None:
-        patch = f'<path d="{_path(edge, area)}" fill="{svg.colour(colour)}"/>' * wash
-        vectors = patch + svg.clipped(vectors, f'<path d="{_path(kept, area)}"/>')
+        vectors = svg.clipped(vectors, _shape(kept, area.width))
+        if wash:
+            vectors = _shape(edge, area.width, colour) + vectors + _shape(rule, area.width, shade)
     if wash:
-        inside = _mask(edge, area.width, area.height)
-        paint = np.full(3, colour) if vectors else _washed(edge, colour, area, index)
-        image = over(rgba(np.broadcast_to(paint, (*inside.shape, 3)), inside), image)
+        paint = colour if vectors else _washed(edge, colour, area, index)
+        image = over(over(_painted(edge, area, paint), image), _painted(rule, area, shade))
     return Placed(image, area, vectors, name)
+
+
+def _rule() -> Points:
+    """A level stroke that tapers at both ends."""
+    angles = np.linspace(0, 2 * np.pi, 80, endpoint=False)
+    return np.stack([0.5 + _RULE_REACH * np.cos(angles), _BASE + _RULE / 2 * np.sin(angles)], 1)
 
 
 def _edge(index: int) -> Points:
@@ -77,17 +96,15 @@ def _edge(index: int) -> Points:
     phases = np.random.default_rng(index).uniform(0, 2 * np.pi, waves.shape)
     radii = _RADIUS + _WOBBLE * (np.sin(waves * angles + phases) / waves**1.2).sum(0)
     edge = _CENTRE + radii[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1)
-    edge[:, 1] = np.minimum(edge[:, 1], _BASE + (radii - _RADIUS) / 2)
+    edge[:, 1] = np.minimum(edge[:, 1], _BASE)
     return edge
 
 
 def _mask(outline: Points, width: int, height: int) -> np.ndarray:
-    mask = np.zeros((height, width), np.uint8)
-    sixteenths = np.round(16 * (outline * width - 0.5)).astype(np.int32)
-    return cv2.fillPoly(mask, [sixteenths], (255,), cv2.LINE_AA, 4) / np.float32(255)
+    return svg.render(_shape(outline, width), width, height)[..., 3] / np.float32(255)
 
 
-def _washed(edge: Points, colour: tuple[int, ...], area: Area, index: int) -> Pixels:
+def _washed(edge: Points, colour: Colour, area: Area, index: int) -> Pixels:
     """The brush's marks are mirrored from one patch to the next, so that they do not repeat."""
     mirror = np.s_[:: (-1) ** index, :: (-1) ** (index // 2)]
     level = _mask(edge, SIDE, round(SIDE * area.height / area.width))
@@ -95,5 +112,11 @@ def _washed(edge: Points, colour: tuple[int, ...], area: Area, index: int) -> Pi
     return affine.resize(np.ascontiguousarray(wash), area.width, area.height)
 
 
-def _path(outline: Points, area: Area) -> str:
-    return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in outline * area.width) + "Z"
+def _painted(outline: Points, area: Area, paint: Pixels | Colour) -> Pixels:
+    inside = _mask(outline, area.width, area.height)
+    return rgba(np.broadcast_to(paint, (*inside.shape, 3)), inside)
+
+
+def _shape(outline: Points, width: int, colour: Colour = (0, 0, 0)) -> str:
+    corners = "L".join(f"{x:.1f} {y:.1f}" for x, y in outline * width)
+    return f'<path d="M{corners}Z" fill="{svg.colour(colour)}"/>'

@@ -16,12 +16,12 @@ from caricato.media.page import Area, Line, Page
 # In shorter sides of the page:
 _TITLE, _TITLE_HEIGHT, _TITLE_GAP = 0.088, 0.17, 0.015
 _LARGEST_NAME = 0.045
-_FOOT = 0.55  # The caption and the logo are this share of their size on a print.
+_FOOT = 0.45  # The caption and the logo are this share of their size on a print.
 # In widths of a bust:
 _NAME, _NAME_HEIGHT = 0.12, 0.2
-_NAME_GAP = 0.008
+_NAME_GAP = 0.015
 _NAME_WIDTH = 0.94
-_ROW_GAP = 0.02
+_ROW_GAP = 0.07  # Where there are no names.
 _MOST_GAP = 0.4  # Spare room is spread between the busts, up to this.
 _ALIKE = 0.75  # Names share the size of the smallest, down to this share of the largest.
 _HOLE = 0.02  # A grid counts as this much smaller for each empty place.
@@ -42,7 +42,7 @@ def lay_out_poster(
     pages: Sequence[Page], imprint: Imprint, title: str | None, names: Sequence[str]
 ) -> Grid:
     """On whichever of the pages holds the largest heads. A name may be blank."""
-    count, tall = len(names), bust.HEIGHT + _ROW_GAP + _NAME_HEIGHT * any(names)
+    count, tall = len(names), bust.HEIGHT + (_NAME_GAP + _NAME_HEIGHT if any(names) else _ROW_GAP)
     choices = []
     for page in pages:
         layout = lay_out(page, imprint, _FOOT)

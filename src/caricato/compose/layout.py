@@ -85,7 +85,7 @@ def lay_out(page: Page, imprint: Imprint, scale: float = 1) -> Layout:
     """`scale` is that of the caption and the logo."""
     whole, edge = Layout.filling(page), round(_MARGIN * min(page.width, page.height))
     unit = scale * min(page.width, page.height)
-    gap = round(_GAP * unit)
+    gap = round(_GAP * unit / scale)
     width, bottom = page.width - 2 * edge, page.height - edge
     pictures, lines, band, taken = [], [], 0, 0
     if imprint.logo is not None:

@@ -11,7 +11,7 @@ from caricato.media.page import Area, Colour, Line
 
 _LEADING = 1.25  # From one baseline to the next, in ems.
 _BASELINE = 0.96  # Below the top of a line, in ems.
-_WORTH_A_LINE = 1.2  # One more line must make the letters this much larger, while lines are few.
+_WORTH_A_LINE = 1.5  # A second line must make the letters this much larger; further lines, less.
 _NARROWER = 0.96
 # Where a line may end: at a space, within Chinese and Japanese, or in a word that is far too long.
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
@@ -11,8 +12,10 @@ from caricato.media.page import Colour
 
 _MOST_SIDE = 2000
 _WHITE = 240  # A border that is this light in every channel is the logo's blank ground.
-_FAINT = 40  # Grey levels from the page's colour within which a logo cannot be seen.
-_PLATE = 0.18  # The plate behind such a logo reaches this share of its shorter side beyond it.
+_FAINT = 70  # A greyish colour within this many levels of the page's hardly shows.
+_SHOWING = 0.1  # A shape of which less than this share shows is lost.
+_LOST = 0.05  # A logo that loses more than this share gets a plate.
+_PLATE = 0.18  # The plate reaches this share of the logo's shorter side beyond it.
 
 
 def read_logo(source: Source) -> Pixels:
@@ -31,7 +34,11 @@ def shown_on(logo: Pixels, page: Colour, ink: Colour) -> Pixels:
     image = Image.fromarray(logo)
     grey = np.asarray(image.convert("L"), float) - lightness(page)
     seen = (np.abs(grey) > _FAINT) | (np.ptp(logo[..., :3], axis=2) > _FAINT)
-    if 2 * logo[seen, 3].sum() >= logo[..., 3].sum() or logo[..., 3].min() == 255:
+    # A faint detail within a shape that shows is not lost, so whole shapes are judged.
+    solid = logo[..., 3] > 127
+    shapes = cv2.connectedComponents(solid.astype(np.uint8))[1][solid]
+    areas, shown = np.bincount(shapes), np.bincount(shapes, seen[solid])
+    if areas[shown < _SHOWING * areas].sum() <= _LOST * areas.sum() or solid.all():
         return logo
     padded = ImageOps.expand(image, round(_PLATE * min(image.size)))
     return np.asarray(Image.alpha_composite(Image.new("RGBA", padded.size, ink), padded))

@@ -151,7 +151,9 @@ def _of_group(
         else:
             faces = choose(found.faces, choice)
         numbers = [found.faces.index(face) + 1 for face in faces]
-        things = f"faces (--face {','.join(map(str, numbers))} of {len(found.faces)})"
+        things = "faces"
+        if len(faces) < len(found.faces):
+            things += f" ({','.join(map(str, numbers))} of {len(found.faces)}; see --face)"
         _check_count(len(faces), things, names, NoFaceError)
     for number, name in zip(numbers, names or [""] * len(faces), strict=True):
         try:
