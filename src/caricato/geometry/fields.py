@@ -90,7 +90,7 @@ def proportions(p: Points, x: np.ndarray, y: np.ndarray, push: Mapping[str, floa
     blur, down = 0.03 + 0.2 * np.minimum(x**2, 0.6), np.zeros_like(y)
     jaw = 0.3 * np.tanh(4 * x**2)
     for name, top, bottom, gain in (
-        ("forehead_height", hairline - 0.08, brows - 0.06, 1),
+        ("forehead_height", brows - 0.42, brows - 0.06, 1),
         ("brow_height", brows, eyes - 0.03, 1.3),
         ("nose_length", eyes + 0.07, nose - 0.02, 1.35),
         ("philtrum", nose, level([51]), 1.3),
@@ -114,13 +114,13 @@ def proportions(p: Points, x: np.ndarray, y: np.ndarray, push: Mapping[str, floa
     beyond, from_ear = np.abs(x) - half_width, y - level([0, 1, 2, 14, 15, 16])
     ear = push["ear_size"] * _bump((beyond - 0.08) / 0.3, from_ear / 0.3)
     across += ear * np.sign(x) * _ramp(beyond, 0.25, 0.02)
-    down += ear * from_ear * _step(beyond / 0.1 + 0.3)
+    down += 0.4 * ear * from_ear * _step(beyond / 0.1 + 0.3)
 
-    # Hair grows outward from the face's oval, most on top.
+    # Hair grows outward from the face's oval; less upward, where it would tower.
     radius = np.sqrt((x / half_width) ** 2 + ((y - eyes) / (eyes - hairline)) ** 2 + 1e-6)
     hair = push["hair"] * _ramp(radius - 1, 1.5, 0.08) / radius * _step((chin + 0.2 - y) / 1.0)
     across += (hair + push["head_width"]) * x
-    down += hair * (y - eyes) + push["head_height"] * (y - chin)
+    down += 0.6 * hair * (y - eyes) + push["head_height"] * (y - chin)
 
     distance = np.hypot(x, y - float(HEAD_CENTRE[1]))
     free = _step((HEAD_REACH - distance) / (HEAD_REACH - _WHOLE))

@@ -56,9 +56,10 @@ def bounds(shapes: Shapes, points: Points) -> tuple[np.ndarray, np.ndarray]:
     return _LEAST.copy(), most
 
 
-def limited(shapes: Shapes, points: Points, push: np.ndarray) -> np.ndarray:
+def limited(shapes: Shapes, points: Points, push: np.ndarray, bolder: float = 0) -> np.ndarray:
     """The nearest push within the bounds, which also narrows no eye and hollows no cheek."""
     (least, most), push = bounds(shapes, points), push.copy()
+    least[least < 0] *= 1 + tuning.BOLD_SHRINKING * bolder
     # Wide cheeks and short noses add up, so the face is held to the width and height asked for.
     least[_FRAME] = most[_FRAME] = push[_FRAME]
     around = (push[AT["skull_width"]] + push[AT["jaw_width"]]) / 4

@@ -21,40 +21,40 @@ class Tuning(NamedTuple):
     """The furthest that a face's own look takes it down, and up."""
     least: float
     most: float
-    """Bounds on the measured change at any exaggeration, against stereotypes and gauntness."""
+    """Bounds on the measured change, against stereotypes and gauntness."""
 
 
 _ANY = np.inf
 # fmt: off
 TUNING = {
     #                         feature  doubled everyone shrink grow  least   most
-    "forehead_height": Tuning("forehead", 0.40,  0.06,  0.08,  0.20,  0.04,  _ANY),
+    "forehead_height": Tuning("forehead", 0.40,  0.02,  0.08,  0.16,  0.01,  _ANY),
     "skull_width":     Tuning("forehead", 0.10,  0.14,  0.05,  0.16, -_ANY,  _ANY),
-    "brow_height":     Tuning("brows",    0.20,  0.00,  0.16,  0.28,  0.00,  0.40),
+    "brow_height":     Tuning("brows",    0.20,  0.00,  0.20,  0.28,  0.00,  0.40),
     "brow_size":       Tuning("brows",    0.30,  0.06,  0.04,  0.14, -_ANY,  _ANY),
     "eye_size":        Tuning("eyes",     0.30,  0.24,  0.02,  0.06,  0.00,  _ANY),
-    "eye_spacing":     Tuning("eyes",     0.06,  0.05,  0.08,  0.08, -_ANY,  _ANY),
+    "eye_spacing":     Tuning("eyes",     0.06,  0.05,  0.10,  0.09, -_ANY,  _ANY),
     "nose_length":     Tuning("nose",     0.20,  0.10,  0.20,  0.28, -0.30,  0.20),
     "nose_size":       Tuning("nose",     0.32,  0.10,  0.00,  0.18, -0.04,  0.16),
     "philtrum":        Tuning("mouth",    0.00,  0.08,  0.16,  0.24, -0.50, -0.02),
-    "mouth_width":     Tuning("mouth",    0.25,  0.12,  0.14,  0.16, -_ANY,  0.36),
+    "mouth_width":     Tuning("mouth",    0.25,  0.12,  0.14,  0.12, -_ANY,  0.36),
     "mouth_height":    Tuning("mouth",    0.25,  0.02,  0.00,  0.00, -0.10,  0.04),
-    "cheek_width":     Tuning("chin",     0.00,  0.04,  0.05,  0.10, -0.14,  _ANY),
-    "jaw_width":       Tuning("chin",     0.08,  0.02,  0.16,  0.13, -0.26,  0.06),
-    "chin_width":      Tuning("chin",     0.15,  0.03,  0.20,  0.16, -0.36,  0.06),
+    "cheek_width":     Tuning("chin",     0.00,  0.04,  0.05,  0.10, -0.12,  _ANY),
+    "jaw_width":       Tuning("chin",     0.08,  0.02,  0.13,  0.13, -0.18,  0.06),
+    "chin_width":      Tuning("chin",     0.15,  0.03,  0.15,  0.16, -0.24,  0.06),
     "chin_length":     Tuning("chin",     0.40,  0.06,  0.32,  0.38, -0.40,  0.25),
     "eye_opening":     Tuning("eyes",     0.00,  0.14,  0.00,  0.00,  0.00,  0.48),
-    "mouth_opening":   Tuning("mouth",    0.00,  0.00,  0.00,  0.00, -_ANY,  0.30),
+    "mouth_opening":   Tuning("mouth",    0.00,  0.35,  0.00,  0.00, -_ANY,  0.30),
     "eye_slant":       Tuning("eyes",     0.00,  0.00,  0.00,  0.00, -0.02,  0.00),
     "smile":           Tuning("mouth",    0.00,  0.55,  0.00,  0.00, -_ANY,  _ANY),
-    "ear_size":        Tuning("ears",     0.40,  0.16,  0.00,  0.00, -_ANY,  _ANY),
-    "hair":            Tuning("forehead", 0.00,  0.00,  0.00,  0.28, -_ANY,  _ANY),
+    "ear_size":        Tuning("ears",     0.40,  0.22,  0.00,  0.00, -_ANY,  _ANY),
+    "hair":            Tuning("forehead", 0.00,  0.00,  0.00,  0.24, -_ANY,  _ANY),
     "head_width":      Tuning("head",     0.00,  0.04,  0.09,  0.06, -_ANY,  _ANY),
     "head_height":     Tuning("head",     0.00,  0.02,  0.06,  0.10, -_ANY,  _ANY),
 }
 # fmt: on
 
-GRIN = traits.vector(mouth_width=0.18, mouth_opening=0.4, cheek_width=0.03)
+GRIN = traits.vector(mouth_width=0.18, mouth_opening=0.3, cheek_width=0.03)
 """What a full smile gets besides."""
 POSED = {
     "eye_size": 0.22,
@@ -95,8 +95,9 @@ SEED_OWN, SEED_CLUSTER, CHANCE = 0.6, 1.4, 0.6
 NAMED_SURENESS, NAMED_OWN, NAMED = 0.9, 0.25, 1.3
 """A named shape stands out by this multiple of its cluster and this share of the face's own look,
 and then goes this much further than a face's own look would."""
-BOLD_EVERYONE = 0.6
-"""Past an exaggeration of 1, what everyone gets grows by this share, and the face's own in full."""
+BOLD_OWN, BOLD_EVERYONE, BOLD_SHRINKING = 1.3, 0.7, 0.7
+"""Each step of exaggeration past 1 adds this much to the face's own part, to what everyone gets,
+and to how far a trait may shrink."""
 HOLLOW = 0.02
 """How far cheeks may fall behind the skull and jaw around them."""
 ROOM_PER_DEVIATION, LEAST_ROOM = 0.45, 0.25
