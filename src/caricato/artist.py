@@ -56,11 +56,13 @@ class Artist:
         photo = read_photo(self.model, picture, only_largest)
         return Portrait(photo.image, photo.faces, photo.source, model=self.model)
 
-    def draw(self, photo: Source, **options: Unpack[DrawOptions]) -> Caricature:
+    def draw(
+        self, photo: Source, *, layers: bool = False, **options: Unpack[DrawOptions]
+    ) -> Caricature:
         """Draws a caricature. The options are those of `caricato draw`, with underscores."""
         settings = Settings.of(self.model, options)
         read = read_photo(self.model, photo, settings.needs_only_largest)
-        return pipeline.draw(self.model, read, settings)
+        return pipeline.draw(self.model, read, settings, layers)
 
     def stickers(self, photo: Source, **options: Unpack[StickerOptions]) -> Pack:
         """A sticker of one person for each expression. The options are `caricato stickers`'."""
@@ -121,9 +123,9 @@ def read(picture: Source) -> Portrait:
     return default_artist().read(picture)
 
 
-def draw(photo: Source, **options: Unpack[DrawOptions]) -> Caricature:
+def draw(photo: Source, *, layers: bool = False, **options: Unpack[DrawOptions]) -> Caricature:
     """Draws a caricature. The options are those of `caricato draw`, with underscores."""
-    return default_artist().draw(photo, **options)
+    return default_artist().draw(photo, layers=layers, **options)
 
 
 def stickers(photo: Source, **options: Unpack[StickerOptions]) -> Pack:

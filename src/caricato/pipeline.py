@@ -13,19 +13,18 @@ from dataclasses import replace
 
 from caricato.compose.arrange import Change, arranged, growth_of
 from caricato.compose.figure import Figure
-from caricato.compose.finish import Paint, Unpainted, compose
+from caricato.compose.finish import Paint, Unpainted
 from caricato.compose.framing import frame_view
 from caricato.compose.layout import Layout
 from caricato.compose.scene import Scene
 from caricato.core import landmarks
-from caricato.core.arrays import Pixels
 from caricato.core.errors import OptionError, naming
 from caricato.expression.express import express as give_expression
 from caricato.faces.face import Face
 from caricato.faces.photo import Photo, drawable, foreground
+from caricato.finishing import finish, take_apart, vectors
 from caricato.geometry.view import View
 from caricato.media.images import check_size
-from caricato.options import parse_outline
 from caricato.paint.aligned import paint_aligned
 from caricato.paint.ground import paint_ground
 from caricato.paint.light import judge_light
@@ -39,7 +38,7 @@ from caricato.vectors.drawing import draw_vectors
 from caricato.weights.model import Model
 
 
-def draw(model: Model, photo: Photo, settings: Settings) -> Caricature:
+def draw(model: Model, photo: Photo, settings: Settings, layered: bool = False) -> Caricature:
     with naming(photo.name):
         faces = choose(photo, settings)
         # Shape and light are the person's and the photo's, whatever the expression.
@@ -52,8 +51,18 @@ def draw(model: Model, photo: Photo, settings: Settings) -> Caricature:
         view = frame(scene, faces[0], settings, layout)
         layers = paint(model, scene, view, look)
         image = finish(scene, view, layers, settings)
+        apart = take_apart(image, scene, view, layers, settings) if layered else None
+        markup = vectors(scene, view, layers, settings)
     drawn = drawn_faces(photo, scene, view)
-    picture = Caricature(image, drawn, settings.recorded(), view.matrix, source=photo.source)
+    picture = Caricature(
+        image,
+        drawn,
+        settings.recorded(),
+        view.matrix,
+        vectors=markup,
+        layers=apart,
+        source=photo.source,
+    )
     return picture.printed(layout.page, layout.area) if layout else picture
 
 
@@ -131,7 +140,7 @@ def frame(
 
 
 def paint(model: Model, scene: Scene, view: View, look: Look) -> list[Paint]:
-    """The picture's layers, bottom first."""
+    """The picture's layers, bottom first. A ground that is painted is the first."""
     painter = Painter(model)
     if not look.paints:
         return [Unpainted(scene, view)]
@@ -143,12 +152,6 @@ def paint(model: Model, scene: Scene, view: View, look: Look) -> list[Paint]:
         return [Unpainted(scene, view), *heads]
     ground = [paint_ground(painter, scene, view, look)] if scene.ground else []
     return [*ground, *paint_people(painter, scene, view, look)]
-
-
-def finish(scene: Scene, view: View, layers: Sequence[Paint], settings: Settings) -> Pixels:
-    """The picture's pixels: the layers over the background, within the frame's edge."""
-    strength, outline = settings.look.strength, parse_outline(settings.options["outline"])
-    return compose(scene, view, layers, strength, settings.background, settings.frame, outline)
 
 
 def drawn_faces(photo: Photo, scene: Scene, view: View) -> tuple[DrawnFace, ...]:

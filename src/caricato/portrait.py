@@ -22,9 +22,9 @@ from caricato.weights.model import Model
 class Portrait(Photo):
     model: Model = field(repr=False, kw_only=True)
 
-    def draw(self, **options: Unpack[DrawOptions]) -> Caricature:
+    def draw(self, *, layers: bool = False, **options: Unpack[DrawOptions]) -> Caricature:
         """Draws a caricature. The options are those of `caricato draw`, with underscores."""
-        return pipeline.draw(self.model, self, Settings.of(self.model, options))
+        return pipeline.draw(self.model, self, Settings.of(self.model, options), layers)
 
     def variants(self, count: int, **options: Unpack[DrawOptions]) -> list[Caricature]:
         """Caricatures that differ in shape, style and noise, unless an option fixes one."""

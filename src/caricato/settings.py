@@ -13,9 +13,10 @@ from caricato.core.errors import OptionError
 from caricato.core.frames import FRAMES, Frame
 from caricato.core.paper import Size
 from caricato.faces.photo import largest, read_photo
+from caricato.media.encode import NO_VECTORS
 from caricato.media.images import check_size
 from caricato.options import DrawOptions, check_options, parse_choice, parse_features
-from caricato.paint.painter import Look, Painter, noise_of
+from caricato.paint.painter import VECTOR_STYLES, Look, Painter, noise_of
 from caricato.shape.plan import Shaping, shapes_of
 from caricato.shape.wanted import Wanted, read_wanted
 from caricato.weights.model import Model
@@ -118,9 +119,19 @@ class Settings:
     def needs_only_largest(self) -> bool:
         return self.faces == "largest" and not self.frame.whole and not self.wanted
 
+    @property
+    def all_vectors(self) -> bool:
+        """Whether nothing in the picture is made of pixels."""
+        look = self.look
+        return (
+            look.style in VECTOR_STYLES and look.strength == 1 and self.background.picture is None
+        )
+
     def check_format(self, format: str | None) -> None:
         if format == "jpg" and self.background.transparent:
             raise OptionError("JPEG cannot be transparent; use png or webp")
+        if format == "svg" and not self.all_vectors:
+            raise OptionError(NO_VECTORS)
 
     def recorded(self) -> dict[str, Any]:
         """What draws the same picture again, as JSON. No file is named: a name may be private."""

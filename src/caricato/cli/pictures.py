@@ -17,7 +17,12 @@ def register(commands: shared.Commands) -> None:
         "--sheet", action="store_true", help="put the variants on one labelled sheet"
     )
     drawing.add_argument(
-        "--format", choices=("png", "jpg", "webp", "gif", "pdf"), help="(default: png, or gif)"
+        "--format",
+        choices=("png", "jpg", "webp", "gif", "pdf", "svg"),
+        help="(default: png, or gif)",
+    )
+    drawing.add_argument(
+        "--layers", action="store_true", help="also write ground, bodies and heads as a PNG each"
     )
     drawing.add_argument("--animate", choices=("morph", "noise"), help="write a short loop")
     drawing.add_argument(
@@ -50,7 +55,10 @@ def draw(arguments: argparse.Namespace) -> int:
     from caricato.settings import Settings
 
     also_read = named_files(given)
-    format, extras = arguments.format, (arguments.variants, arguments.sheet, arguments.animate)
+    format, extras = (
+        arguments.format,
+        (arguments.variants, arguments.sheet, arguments.animate, arguments.layers),
+    )
     if arguments.watch:
         model = shared.artist_of(arguments).model
         settings = Settings.of(model, given)

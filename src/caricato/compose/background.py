@@ -60,14 +60,20 @@ def read_background(given: Source) -> Background:
 
 def backdrop(background: Background, scene: Scene, view: View) -> Callable[[View], Pixels] | None:
     """What gives the RGBA behind each tile of a view; None where that is left transparent."""
-    picture, colour = background.picture, background.colour
+    picture = background.picture
     if background.word == "wash":
         picture = wash_behind(scene, view)
     if picture is not None:
         return lambda tile: rgba(_covering(picture, view, tile), 1)
-    if colour is None and (background.transparent or scene.photo.shape[2] == 4):
+    if (colour := plain_colour(background, scene)) is None:
         return None
-    return lambda tile: np.full((tile.height, tile.width, 4), (*(colour or PAPER), 255), np.uint8)
+    return lambda tile: np.full((tile.height, tile.width, 4), (*colour, 255), np.uint8)
+
+
+def plain_colour(background: Background, scene: Scene) -> tuple[int, ...] | None:
+    """The RGB under everything else; None where that is left transparent."""
+    clear = background.transparent or (scene.photo.shape[2] == 4 and not background.replaced)
+    return None if clear else background.colour or PAPER
 
 
 def _covering(picture: Pixels, view: View, tile: View) -> Pixels:

@@ -48,15 +48,19 @@ def compose(
     background: Background,
     frame: Frame,
     outline: str | None = None,
+    without: Sequence[Paint] = (),
 ) -> Pixels:
-    """The layers over the background, or below a `strength` of 1 partly the scene unpainted."""
+    """The layers over the background, or below a `strength` of 1 partly the scene unpainted.
+
+    The layers of `without` are left out, and their border is not.
+    """
     behind = backdrop(background, scene, view)
-    border = _border(scene, layers, view, outline) if outline else None
+    border = border_round(scene, layers, view, outline) if outline else None
     clear = frame.round or behind is None
     result = np.empty((view.height, view.width, 4 if clear else 3), np.uint8)
     for tile, at in view.tiles():
         stop_if_cancelled()
-        picture = _laid(layers, tile)
+        picture = laid([layer for layer in layers if layer not in without], tile)
         if 0 < strength < 1:
             Unpainted(scene, view).lay_on(bare := np.empty_like(picture), tile)
             picture = faded(bare, picture, strength)
@@ -72,17 +76,18 @@ def compose(
     return result
 
 
-def _laid(layers: Sequence[Paint], view: View) -> Pixels:
+def laid(layers: Sequence[Paint], view: View) -> Pixels:
+    """RGBA of the layers alone."""
     picture = np.zeros((view.height, view.width, 4), np.uint8)
     for layer in layers:
         layer.lay_on(picture, view)
     return picture
 
 
-def _border(scene: Scene, layers: Sequence[Paint], view: View, colour: str) -> Outline:
+def border_round(scene: Scene, layers: Sequence[Paint], view: View, colour: str) -> Outline:
     view = view.scaled(DETAIL / max(view.width, view.height))
     face = max((head.size for head in scene.heads), default=np.inf)
-    return Outline.around(_laid(layers, view)[..., 3], view, colour, face)
+    return Outline.around(laid(layers, view)[..., 3], view, colour, face)
 
 
 def _disc(tile: View, view: View) -> np.ndarray:

@@ -123,7 +123,13 @@ def _draw_bust(
     layers = pipeline.paint(model, scene, view, settings.look)
     image = pipeline.finish(scene, view, layers, settings)
     [face] = pipeline.drawn_faces(photo, scene, view)
-    bust = mounted(image, None, area, index, poster.background.word == "wash")
+    bust = mounted(
+        image,
+        pipeline.vectors(scene, view, layers, settings),
+        area,
+        index,
+        poster.background.word == "wash",
+    )
     return bust, face.within(area)
 
 

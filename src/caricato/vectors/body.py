@@ -54,7 +54,7 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
             Group("hair", [Shape(rings, colour), *(outlined(r, 0.7 * PEN, INK) for r in rings)])
         )
     if rings := swept(np.minimum(bare, near), PEN, 20):
-        own = inside & (bare > 0.5)
+        own = inside & (bare > 0.5) & (lifted < 0.1)
         jaw = sitter.jaw + _CHIN_SHADOW * FACE * DOWN
         chin = affine.apply(
             sitter.canvas.into(canvas), np.vstack([sitter.points[:1], jaw, sitter.points[16:17]])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from caricato.core.cancel import stop_if_cancelled
 from caricato.geometry import affine, traits
 from caricato.geometry.view import View
 from caricato.media import svg
-from caricato.media.layers import over
+from caricato.media.layers import LAYERS, over
 from caricato.paint.light import Light
 from caricato.paint.painter import LINE, Look
 from caricato.shape.reshape import reshape
@@ -26,7 +26,6 @@ from caricato.vectors.lines import lines_only
 from caricato.vectors.marks import Group, Mark, Piece, Shape
 from caricato.vectors.sitter import Sitter
 
-LAYERS = ("ground", "bodies", "heads")
 _SHEET = 2000  # The drawing's units along the picture's longer side, whatever its size in pixels.
 _PEN = ((0.08, 0.03), (0.2, 0.023), (0.45, 0.019))
 """A face's size beside the picture's longer side, and the pen's width beside that face."""
@@ -51,6 +50,9 @@ class Drawing:
         return "".join(
             svg.group(inner, name, matrix) for name, inner in self.groups.items() if inner
         )
+
+    def only(self, *names: str) -> Drawing:
+        return replace(self, groups={name: self.groups[name] for name in names})
 
     def lay_on(self, canvas: Pixels, view: View) -> None:
         canvas[:] = over(canvas, svg.render(self.markup(view), view.width, view.height))

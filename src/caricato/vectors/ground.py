@@ -14,10 +14,11 @@ from caricato.expression.sketch import oval
 from caricato.geometry import affine, curves
 from caricato.geometry.view import View
 from caricato.vectors.colours import to_lab, to_rgb
-from caricato.vectors.marks import Colour, Mark, Shape
+from caricato.vectors.marks import Mark, Shape
 
 _SIDE = 96  # The longer side of the grid that a patch is worked out on.
 _REACH, _ROUNDING = 0.11, 0.07  # Round the people, as shares of that side.
+_WASH = np.array([160, 206, 226])
 _FIELD, _PATCH = (88, 13), (73, 28)  # L* and chroma.
 _BLUE = np.radians(235)  # The hue for a setting that has none, or that has the hue of skin.
 _HUE_NOISE = np.radians(45)
@@ -53,7 +54,8 @@ def whole(sheet: View) -> Points:
     return np.vstack([np.linspace(a, b, 8, endpoint=False) for a, b in pairwise(corners)])
 
 
-def draw_patch(sheet: View, people: list[Points], colour: Colour) -> Shape:
+def draw_wash(sheet: View, people: list[Points]) -> Shape:
+    """A loose patch of colour round their outlines."""
     small = sheet.scaled(_SIDE / max(sheet.width, sheet.height))
     inside = np.zeros((small.height, small.width), np.uint8)
     if people:
@@ -64,7 +66,7 @@ def draw_patch(sheet: View, people: list[Points], colour: Colour) -> Shape:
     rim = 8
     level = blur(np.pad(inside[2:-2, 2:-2], rim + 2) * np.float32(1), _ROUNDING * _SIDE)
     rings = [affine.apply(small.into(sheet), ring - rim) for ring in curves.rings(level - 0.06, 5)]
-    return Shape(rings, colour)
+    return Shape(rings, _WASH)
 
 
 def _hue(scene: Scene, sheet: View) -> float:
