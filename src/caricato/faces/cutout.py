@@ -23,6 +23,8 @@ Name = Literal["person", "head", "hair", "skin", "anyone"]
 # A face's size, in cells of the grid that edges are worked out on, and in pixels at most.
 _CELLS, _FINEST = 48, 600
 _MARGIN = 0.4  # Round a map's bounds, in face sizes.
+_SHARED = 1.0  # As a logit.
+_READER_ON_JAW, _JAW_BLUR = 0.5, 0.06
 _ROW = 512
 
 
@@ -86,10 +88,7 @@ class Cutout:
         ground, _ = whole.window(View.around(found, margin=_MARGIN * box.size).corners())
         view = ground.scaled(min(1, _CELLS / box.size))
         where, size = view.grid(), box.size * view.scale
-        logits = blended(looks, "person", where)
-        if name == "head":
-            # Where the head is all that is near, it takes the person's edge.
-            logits = np.minimum(logits, blended(looks, "head", where) + (1 - logits / 2).clip(0, 1))
+        logits = self._head_logits(where, size) if name == "head" else self._person_logits(where)
         features = view.locate(self._face.dense[landmarks.LEFT_BROW[0] : landmarks.LIPS[-1]])
         face = np.zeros(logits.shape, np.uint8)
         cv2.fillConvexPoly(face, cv2.convexHull(features.round().astype(np.int32)), 1)
@@ -100,6 +99,22 @@ class Cutout:
         colours = cv2.resize(finer, logits.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
         hair = _chance(blended(looks, "hair", where))
         return _Matte(view, matting.coefficients(logits, hair, colours, size), pixels)
+
+    def _person_logits(self, where: np.ndarray) -> np.ndarray:
+        """What is surely somebody's goes to both of two neighbours, rather than to neither."""
+        somebody = (blended(self._looks, "anyone", where) / 2 - 0.5).clip(0, 1)
+        return blended(self._looks, "person", where) + _SHARED * somebody
+
+    def _head_logits(self, where: np.ndarray, size: float) -> np.ndarray:
+        person, head = (blended(self._looks, name, where) for name in ("person", "head"))
+        # The reader sees the jaw larger than the cutter does, and draws it smoother.
+        face = self._face.head_at(where).clip(1e-3, 1 - 1e-3)
+        across, down = cv2.split(cv2.transform(where, affine.invert(self._face.frame.matrix)))
+        jaw = (3 * down - 0.6).clip(0, 1) * (5 - 3 * np.hypot(across, down)).clip(0, 1)
+        both = head + _READER_ON_JAW * (np.log(face / (1 - face)) - head)
+        head += jaw * (cv2.GaussianBlur(both.clip(-5, 5), (0, 0), _JAW_BLUR * size) - head)
+        # Where the head is all that is near, it takes the person's edge.
+        return np.minimum(person, head + (1 - person / 2).clip(0, 1))
 
 
 class _Matte:

@@ -13,13 +13,15 @@ from caricato.core.arrays import Pixels
 
 # Lengths are in face sizes, and areas in their squares.
 _FIRM_BAND, _HAIR_BAND = 0.045, 0.15  # How far colour may move an edge.
+_WAVERING = 2.0  # How many times further it may where the network is unsure.
 _NEARBY = 0.09  # How far from an edge the colours of its two sides are gathered.
+_LOOSE = 0.4  # How deep into hair the ground may show.
 _LEAST_PIECE, _LEAST_HOLE = 0.6, 0.015
 _SURE = 3.0  # As a logit.
 _NOISE = 5.0  # Differences of colour that mean nothing, in levels of 255.
 # Gaps between the two sides' colours, in their deviations, where trust in colour is none and full.
 _TELLING = (1.2, 4.5)
-_STEEPNESS = 2.2  # Of an edge that colour says nothing about, across its band.
+_STEEPNESS = 4.0  # Of an edge that colour says nothing about, across its band.
 _FIRM_GAIN = 1.7  # Anything but hair has a harder edge than its blurred colours suggest.
 _PAIRS = np.array([(0, 1, 2), (1, 3, 4), (2, 4, 5)])
 
@@ -41,13 +43,10 @@ def tidied(logits: np.ndarray, face: np.ndarray, size: float, loose: bool) -> np
     ids, areas, means = pieces(logits > 0)
     kept = (areas > _LEAST_PIECE) & (means > 0.7 * _SURE) & loose
     kept[np.bincount(ids[face & (ids > 0)], minlength=1).argmax()], kept[0] = True, False
-    scraps = (ids > 0) & ~kept[ids]
     ids, areas, means = pieces(~kept[ids])
     filled = (areas < _LEAST_HOLE) | (means > -0.4 * _SURE)
-    filled[np.concatenate([ids[0], ids[-1], ids[:, 0], ids[:, -1], [0]])] = False
-    logits[_spread(scraps) & (ids > 0)] = -2 * _SURE
-    logits[_spread(filled[ids]) & (filled[ids] | (ids == 0))] = 2 * _SURE
-    return logits
+    filled[np.concatenate([ids[0], ids[-1], ids[:, 0], ids[:, -1]])], filled[0] = False, True
+    return np.where(filled[ids], 1, -1).astype(np.float32) * np.abs(logits)
 
 
 def coefficients(logits: np.ndarray, hair: np.ndarray, colours: Pixels, size: float) -> np.ndarray:
@@ -55,19 +54,22 @@ def coefficients(logits: np.ndarray, hair: np.ndarray, colours: Pixels, size: fl
 
     `hair` is the chance of hair, `colours` the photo, and `size` the face's, all in cells.
     """
-    hairy = (2.5 * cv2.GaussianBlur(_spread(hair, 0.1 * size), (0, 0), 0.04 * size)).clip(0, 1)
+    near_hair = cv2.dilate(hair, np.ones((2 * round(0.1 * size) + 1,) * 2, np.uint8))
+    hairy = (2.5 * cv2.GaussianBlur(near_hair, (0, 0), 0.04 * size)).clip(0, 1)
+    logits = logits - _ground_in_hair(logits, hair, colours, size)
     band = np.maximum(size * (_FIRM_BAND + hairy * (_HAIR_BAND - _FIRM_BAND)), 1.5)
     # From -1 outside the band to 1 inside it. Where the network wavers, the band is wider.
     place = _signed_distance(logits) / band
-    place = np.copysign(np.minimum(np.abs(place), 0.25 + np.abs(logits) / _SURE), place).clip(-1, 1)
+    sure = (0.25 + np.abs(logits) / _SURE).clip(np.abs(place) / _WAVERING, np.abs(place))
+    place = np.copysign(sure, place).clip(-1, 1)
     result = np.zeros((*logits.shape, 4), np.float32)
     result[..., 3] = 0.5 + _STEEPNESS * place
     cells = np.nonzero(np.abs(place) < 1)
     if not len(cells[0]):
         return result
     at = place[cells]
-    inner, inner_spread = _side(colours, place.clip(0) ** 3, cells, size)
-    outer, outer_spread = _side(colours, (-place).clip(0) ** 3, cells, size)
+    inner, inner_spread = _side(colours, place.clip(0) ** 3, cells, _NEARBY * size)
+    outer, outer_spread = _side(colours, (-place).clip(0) ** 3, cells, _NEARBY * size)
     # Fisher's discriminant, scaled to run from 0 on the outer colour to 1 on the inner one.
     spread = inner_spread + outer_spread + _NOISE**2 * np.eye(3, dtype=np.float32)
     slope = np.linalg.solve(spread, (inner - outer)[..., None])[..., 0]
@@ -95,15 +97,36 @@ def opacity(coefficients: np.ndarray, colours: Pixels) -> np.ndarray:
     return (linear + coefficients[..., 3]).clip(0, 1)
 
 
+def _ground_in_hair(
+    logits: np.ndarray, hair: np.ndarray, colours: Pixels, size: float
+) -> np.ndarray:
+    """How much to lower the logits of loose hair where the ground shows through it."""
+    outside = logits < -_SURE
+    depth = cv2.distanceTransform((~outside).view(np.uint8), cv2.DIST_L2, 3) / (_LOOSE * size)
+    cells, result = np.nonzero((depth < 1) & (logits > -1) & (hair > 0.1)), np.zeros_like(logits)
+
+    def distance(weights: np.ndarray) -> np.ndarray:
+        mean, spread = _side(colours, weights.astype(np.float32), cells, _LOOSE * size)
+        offset = colours[cells] - mean
+        slope = np.linalg.solve(spread + _NOISE**2 * np.eye(3), offset[..., None])[..., 0]
+        return np.sqrt((slope * offset).sum(1).clip(0))
+
+    if len(cells[0]):
+        from_ground, from_hair = distance(outside), distance(hair**4 * (logits > _SURE))
+        evidence = (from_hair - 2 * from_ground - 1).clip(0, 1)
+        result[cells] = 1.5 * _SURE * evidence * (2 - 2 * depth[cells]).clip(0, 1)
+    return result
+
+
 def _side(
-    colours: Pixels, weights: np.ndarray, cells: tuple[np.ndarray, ...], size: float
+    colours: Pixels, weights: np.ndarray, cells: tuple[np.ndarray, ...], reach: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weighted mean and covariance of the colours near some cells."""
     red, green, blue = cv2.split(colours.astype(np.float32) - 128)
     firsts = [weights * channel for channel in (red, green, blue)]
     seconds = [firsts[0] * red, firsts[0] * green, firsts[0] * blue]
     seconds += [firsts[1] * green, firsts[1] * blue, firsts[2] * blue]
-    window = (2 * round(1.2 * _NEARBY * size) + 3,) * 2
+    window = (2 * round(1.2 * reach) + 3,) * 2
     total, *sums = (
         cv2.blur(cv2.blur(x, window), window)[cells] for x in (weights, *firsts, *seconds)
     )
@@ -120,10 +143,3 @@ def _signed_distance(logits: np.ndarray) -> np.ndarray:
     slope = cv2.magnitude(*(cv2.Sobel(logits, -1, x, 1 - x, scale=1 / 8) for x in (0, 1)))
     exact = (logits / (slope + 1e-3)).clip(-1, 1)
     return cv2.GaussianBlur(np.where(np.abs(distance) < 1, exact, distance), (0, 0), 0.8)
-
-
-def _spread(values: np.ndarray, reach: float = 2) -> np.ndarray:
-    kernel = np.ones((2 * round(reach) + 1,) * 2, np.uint8)
-    if values.dtype == bool:
-        return cv2.dilate(values.view(np.uint8), kernel) > 0
-    return cv2.dilate(values, kernel)

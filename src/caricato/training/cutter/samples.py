@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from caricato.core.arrays import Affine, Pixels
 from caricato.core.errors import DataError
-from caricato.datasets.figures import MAYBE_SOMEONE, NOBODY, SOMEONE, UNKNOWN, Region
+from caricato.datasets.figures import NOBODY, SOMEONE, UNKNOWN, Region
 from caricato.datasets.prepared import Item
 from caricato.engine import augment, scenery
 from caricato.engine.task import Sample
@@ -30,6 +30,7 @@ _GROUPS: dict[Group, tuple[float, float, float, float]] = {
 }
 # A face's size in the view, as a share of the view's height.
 _WIDE, _CLOSE = (0.06, 0.17), (0.18, 0.36)
+_LIKE_HAIR = 0.3  # The share of grounds, and twice that of clothes, in the hair's colour.
 _PASTABLE = 0.04  # The most doubt in a figure that is cut from its picture.
 
 
@@ -57,6 +58,11 @@ class CutterSamples:
         frame = figure.frame(rng, level=not wide)
         own = self._placed(figure, frame, wide, rng)
         layer = self._layer(figure, frame, own, rng)
+        if rng.random() < _LIKE_HAIR / 2:
+            clothes = (layer.codes == Region.CLOTHES) | (layer.codes == Region.BODY)
+            dyed = _like_hair(layer.pixels, clothes, layer, rng)
+            cover = cv2.blur(clothes * np.float32(1), (3, 3))
+            layer = replace(layer, pixels=_over(dyed, layer.pixels, cover))
         if moved and self.scenes and figure.doubt < _PASTABLE:
             layer = self._elsewhere(layer, rng)
         for _ in range(rng.integers(1, 3) if joined else 0):
@@ -101,10 +107,9 @@ class CutterSamples:
     def _elsewhere(self, layer: Layer, rng: Generator) -> Layer:
         cover = np.maximum(layer.cover(), ~layer.on_picture)
         codes = np.where(layer.person | ~layer.on_picture, layer.codes, NOBODY)
-        scene, hair = self._scene(rng), layer.codes == Region.HAIR
-        if hair.any() and rng.random() < 0.3:  # The hardest ground has the colour of the hair.
-            gains = (layer.pixels[hair].mean(0) + 8) / (scene.mean((0, 1)) + 8)
-            scene = cv2.transform(scene, np.diag(gains * np.exp(0.25 * rng.normal())))
+        scene = self._scene(rng)
+        if rng.random() < _LIKE_HAIR:
+            scene = _like_hair(scene, np.ones_like(layer.person), layer, rng)
         pixels = _over(layer.pixels, scene, cover)
         return replace(layer, pixels=pixels, codes=codes, others=[])
 
@@ -132,26 +137,17 @@ class CutterSamples:
         return replace(layer, pixels=_over(self._scene(rng), layer.pixels, cover), codes=codes)
 
 
-def targets() -> np.ndarray:
-    """For each code, what each of the cutter's maps should say: 0, 1, or -1 where unknown."""
-    table = np.full((256, 5), -1, np.float32)
-    table[NOBODY], table[MAYBE_SOMEONE], table[SOMEONE] = 0, (0, 0, 0, 0, -1), (0, 0, 0, 0, 1)
-    for region, (head, hair, skin) in {
-        Region.FACE: (1, 0, 1),
-        Region.HAIR: (1, 1, 0),
-        Region.HEADWEAR: (1, 0, 0),
-        Region.BARE: (0, 0, 1),
-        Region.CLOTHES: (0, 0, 0),
-        Region.BODY: (0, 0, -1),
-        Region.HEAD: (1, -1, -1),
-        Region.ANY: (-1, -1, -1),
-    }.items():
-        table[region] = 1, head, hair, skin, 1
-    return table
-
-
 def _over(top: Pixels, under: Pixels, cover: np.ndarray) -> Pixels:
     return cv2.blendLinear(top, under, cover, 1 - cover)
+
+
+def _like_hair(pixels: Pixels, part: np.ndarray, layer: Layer, rng: Generator) -> Pixels:
+    """Pixels tinted so that a part of them has about the colour of a figure's hair."""
+    hair = layer.codes == Region.HAIR
+    if not (hair.any() and part.any()):
+        return pixels
+    gains = (layer.pixels[hair].mean(0) + 8) / (pixels[part].mean(0) + 8)
+    return cv2.transform(pixels, np.diag(gains * np.exp(0.3 * rng.normal() - 0.1)))
 
 
 def _lit(view: Pixels, rng: Generator) -> Pixels:

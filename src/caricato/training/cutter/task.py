@@ -18,7 +18,8 @@ from caricato.engine.recipes import Recipe, Weight
 from caricato.engine.task import Graph, Minibatch, NetworkTask, Sampler, Step, fine_tuning, total
 from caricato.faces.guide import CELL, CHANNELS, MAPS
 from caricato.training.cutter.module import CutterNet
-from caricato.training.cutter.samples import CutterSamples, targets
+from caricato.training.cutter.samples import CutterSamples
+from caricato.training.cutter.targets import targets
 from caricato.weights.manifest import entries_of
 
 _WEIGHTS = {"person": 1.0, "head": 1.0, "hair": 0.4, "skin": 0.4, "anyone": 0.3}
