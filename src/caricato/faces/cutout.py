@@ -123,8 +123,8 @@ class _Matte:
         flat = ~coefficients[..., :3].any(2)
         inside, outside = flat & (coefficients[..., 3] >= 1), flat & (coefficients[..., 3] <= 0)
         kernel = np.ones((3, 3), np.uint8)
-        inside, outside = (cv2.erode(mask.view(np.uint8), kernel) for mask in (inside, outside))
-        self._zones = 1 + inside - outside
+        solid, clear = (cv2.erode(mask.view(np.uint8), kernel) for mask in (inside, outside))
+        self._zones = 1 + solid - clear
         """0 outside, 1 near the edge and 2 inside."""
 
     def at(self, where: np.ndarray) -> np.ndarray:

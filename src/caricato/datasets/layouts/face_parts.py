@@ -109,7 +109,7 @@ def _without_ears(ids: np.ndarray, points: Points) -> np.ndarray:
     face = np.vstack([jaw, jaw[[-1, 0]] - 4 * box.matrix[:, 1]]).round().astype(np.int32)
     outside = cv2.fillPoly(np.ones(ids.shape, np.uint8), [face], 0)
     beyond = cv2.distanceTransform(outside, cv2.DIST_L2, 3) > _JAW_SLACK * box.size
-    below_brows = affine.grid(*ids.shape[::-1], affine.invert(box.matrix))[..., 1] > -1
+    below_brows = affine.grid(ids.shape[1], len(ids), affine.invert(box.matrix))[..., 1] > -1
     return np.where((ids == parts.SKIN) & beyond & below_brows, parts.BACKGROUND, ids)
 
 

@@ -8,9 +8,11 @@ from caricato.datasets.figures import MAYBE_SOMEONE, NOBODY, SOMEONE, Region
 
 
 def targets() -> np.ndarray:
-    """For each code, what each of the cutter's maps should say: 0, 1, or -1 where unknown."""
+    """For each code, what each of the cutter's maps should say: 0 to 1, or -1 where unknown."""
     table = np.full((256, 5), -1, np.float32)
-    table[NOBODY], table[MAYBE_SOMEONE], table[SOMEONE] = 0, (0, 0, 0, 0, -1), (0, 0, 0, 0, 1)
+    table[[NOBODY, MAYBE_SOMEONE, SOMEONE]] = 0
+    # Most of what may be someone is not, and `anyone` needs to see real grounds too.
+    table[[MAYBE_SOMEONE, SOMEONE], -1] = 0.15, 1
     for region, (head, hair, skin) in {
         Region.FACE: (1, 0, 1),
         Region.HAIR: (1, 1, 0),
