@@ -17,6 +17,7 @@ from caricato.core.arrays import Pixels, Points
 from caricato.faces.cutout import Cutout, Name
 from caricato.faces.face import Face
 from caricato.geometry.blend import ramp
+from caricato.geometry.head import turn
 
 # Lengths are in sizes of the face.
 _DEPTH = 0.15  # A cut's length is taken at the border and this far in, to fit an arc.
@@ -28,6 +29,7 @@ _LEAST_ROOM = 0.02  # Between those and a border. With less, part of the face wo
 _OVER, _BESIDE = (0.5, 0.65, 0.8), (1.1, 1.25)
 _CHEEKS = ([3, 4], [12, 13])  # Below the ears, and above the neck.
 _LEAST_COVERED, _LEAST_BESIDE = 0.08, 0.55
+_FACING = 0.3  # Beside a head that is turned further, the skin is its neck.
 _STEP = 0.02
 _STRETCH = 2.5
 _LEFT, _TOP, _RIGHT = range(3)
@@ -76,7 +78,8 @@ class Figure:
         covered = (1 - self.face.head_at(over)) * self.cutout.at("person", over)
         hand = self.cutout.at("skin", beside) * (1 - self.face.head_at(beside))
         beside_cheek = max(hand[:, cheek].mean() for cheek in _CHEEKS)
-        return bool(covered.mean() > _LEAST_COVERED or beside_cheek > _LEAST_BESIDE)
+        facing = abs(turn(self.face.dense)) < _FACING
+        return bool(covered.mean() > _LEAST_COVERED or (facing and beside_cheek > _LEAST_BESIDE))
 
     @cached_property
     def _arches(self) -> dict[int, np.ndarray]:
