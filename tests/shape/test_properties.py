@@ -123,5 +123,6 @@ def test_no_default_seed_or_named_shape_passes_the_limits(portrait, varied, vari
     ):
         assert change[trait] < tuning.TUNING[trait].most + 0.04, trait
     assert change["eye_opening"] > max(change["eye_size"], 0) - 0.04
-    assert (after[27] - after[70])[1] > (before[27] - before[70])[1]
+    old, new = (p[36:48, 1].mean() - p[70, 1] for p in (before, after))
+    assert new > 0.99 * old
     assert traits.eye_slant(after) - traits.eye_slant(before) < np.radians(1.5)

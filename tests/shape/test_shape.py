@@ -60,14 +60,16 @@ def test_the_chin_and_shoulders_stay_and_the_head_keeps_about_its_size(portrait,
     assert Box.around(moved).size == pytest.approx(face.frame.size, rel=0.12)
 
 
-def test_a_photo_saved_again_or_tilted_gets_the_same_push(portrait, hopper, tmp_path):
+def test_a_photo_saved_again_or_tilted_is_shaped_alike(portrait, face, tmp_path):
     photo = Image.fromarray(portrait.image)
     photo.save(tmp_path / "again.jpg", quality=70)
-    others = (tmp_path / "again.jpg", photo.rotate(20, Image.Resampling.BICUBIC), hopper)
-    saved, tilted, stranger = (
-        np.linalg.norm(push(caricato.read(other)) - push(portrait)) for other in others
+    others = (tmp_path / "again.jpg", photo.rotate(20, Image.Resampling.BICUBIC))
+    own = shaped(portrait)
+    saved, tilted = (
+        np.linalg.norm(reshape(face, push(caricato.read(other))).forward(face.dense) - own)
+        for other in others
     )
-    assert max(saved, tilted) < 0.4 * stranger
+    assert max(saved, tilted) < 0.3 * np.linalg.norm(own - face.dense)
 
 
 def test_seeds_shape_a_face_differently_unless_the_shape_is_named(portrait):
