@@ -84,6 +84,15 @@ def test_bad_files_are_named_once_and_watching_goes_on(monkeypatch, jpeg, facele
         assert outcome().written == 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf_8_does_not_end_it(monkeypatch, jpeg):
+    monkeypatch.setattr(arrivals, "_RESCAN", 0.05)
+    with watching() as outcome:
+        for name in ("a.jpg", os.fsdecode(b"caf\xe9.jpg"), "c.jpg"):
+            Path("in", name).write_bytes(jpeg)
+            assert outcome().written == 1
+
+
 @pytest.mark.parametrize("output", ["in", "in/drawn", "."])
 def test_its_own_output_is_never_drawn(small, output):
     with watching(output) as outcome:

@@ -57,17 +57,21 @@ def batch_of(
     return Batch(jobs, "skip" if arguments.skip_existing else "refuse", also_read)
 
 
+def artist_and_workers(arguments: argparse.Namespace, pictures: int) -> tuple[Artist, int]:
+    """Several pictures at once, each on fewer threads, keep the cores busier than one on all."""
+    from caricato.core.threads import usable_cores
+
+    cores = usable_cores() if arguments.threads is None else arguments.threads
+    workers = max(min(cores, pictures, _MOST_WORKERS[arguments.device]), 1)
+    return shared.artist_of(arguments, cores // workers if workers > 1 else None), workers
+
+
 def run(
     arguments: argparse.Namespace,
     batch: Batch,
     work_of: Callable[[Artist], Callable[[Job, Outcome], None]],
 ) -> int:
-    from caricato.core.threads import usable_cores
-
-    # Several pictures at once, each on fewer threads, keep the cores busier than one on all.
-    cores = usable_cores() if arguments.threads is None else arguments.threads
-    workers = max(min(cores, len(batch.jobs), _MOST_WORKERS[arguments.device]), 1)
-    artist = shared.artist_of(arguments, cores // workers if workers > 1 else None)
+    artist, workers = artist_and_workers(arguments, len(batch.jobs))
     tally: Counter[str] = Counter()
     for outcome in shared.track(batch.run(work_of(artist), workers), len(batch.jobs)):
         if isinstance(outcome.error, OptionError) and batch.jobs[0].suffix:

@@ -6,8 +6,9 @@ import argparse
 import json
 from pathlib import Path
 
-from caricato.cli import shared
+from caricato.cli import batches, shared
 from caricato.core.errors import OutputError
+from caricato.core.limits import MAX_PEOPLE
 from caricato.options import PosterOptions, check_poster_options, named_files
 
 
@@ -48,10 +49,10 @@ def poster(arguments: argparse.Namespace) -> int:
         refuse_input(output, path)
     if not arguments.overwrite and output.exists():
         raise OutputError(f"{output} already exists; use --overwrite")
-    model = shared.artist_of(arguments).model
-    settings = PosterSettings.of(model, given)
+    artist, workers = batches.artist_and_workers(arguments, MAX_PEOPLE)
+    settings = PosterSettings.of(artist.model, given)
     settings.check_format(format)
-    drawn = draw_poster(model, arguments.inputs, settings)
+    drawn = draw_poster(artist.model, arguments.inputs, settings, workers)
     drawn.save(output, arguments.overwrite)
     if arguments.json:
         people = [

@@ -1,15 +1,18 @@
-"""How many cores there are to use, and keeping NumPy's matrix products to one of them."""
+"""How many cores there are, working on several, and keeping NumPy's matrix products to one."""
 
 from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+T = TypeVar("T")
 _libraries = cache(ThreadpoolController)
 _lock, _limit, _holders = threading.Lock(), ExitStack(), 0
 
@@ -20,6 +23,14 @@ def usable_cores() -> int:
 
     cores = cv2.getNumberOfCPUs()  # OpenCV reads the quota and the affinity, but only once.
     return min(cores, len(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else cores
+
+
+def mapped(work: Callable[[int], T], count: int, workers: int) -> list[T]:
+    """`work` of each index in order, on several threads. One worker is the calling thread."""
+    if workers == 1:
+        return [work(index) for index in range(count)]
+    with ThreadPoolExecutor(workers) as pool:
+        return list(pool.map(work, range(count)))
 
 
 @contextmanager

@@ -46,16 +46,8 @@ def arrivals(folder: Path, output: Path, stop: threading.Event) -> Iterator[Arri
     """The photos in and below a folder, oldest first, and then each new or changed one."""
     known: dict[Path, Arrival] = {}
     listed = None
-    for changes in watchfiles.watch(
-        folder,
-        watch_filter=None,
-        debounce=round(1000 * _TICK),
-        rust_timeout=round(1000 * _TICK),
-        yield_on_timeout=True,
-        stop_event=stop,
-        ignore_permission_denied=True,
-    ):
-        if changes or listed is None or time.monotonic() > listed + _RESCAN:
+    for changed in _ticks(folder, stop):
+        if changed or listed is None or time.monotonic() > listed + _RESCAN:
             found = _photos(folder, output)
             known = {
                 path: _arrival(path, status, known.get(path), listed is None)
@@ -69,6 +61,24 @@ def arrivals(folder: Path, output: Path, stop: threading.Event) -> Iterator[Arri
             if _ready(arrival):
                 arrival.due = None
                 yield arrival
+
+
+def _ticks(folder: Path, stop: threading.Event) -> Iterator[bool]:
+    """Several times a second, whether the system told of a change in the folder."""
+    tick = round(1000 * _TICK)
+    # watchfiles gives up at a name that is not UTF-8, and when the system has no watches left.
+    with suppress(RuntimeError, OSError):
+        for changes in watchfiles.watch(
+            folder,
+            watch_filter=None,
+            debounce=tick,
+            rust_timeout=tick,
+            yield_on_timeout=True,
+            stop_event=stop,
+        ):
+            yield bool(changes)
+    while not stop.wait(_TICK):
+        yield False
 
 
 def _photos(folder: Path, output: Path) -> dict[Path, os.stat_result]:

@@ -21,6 +21,7 @@ from caricato.core.errors import (
     naming,
 )
 from caricato.core.limits import MAX_PEOPLE, MIN_PEOPLE
+from caricato.core.threads import mapped
 from caricato.faces.face import Face
 from caricato.faces.photo import Photo, choose, drawable, largest, read_photo
 from caricato.media import files
@@ -95,6 +96,7 @@ def read_roster(
     sources: Sequence[Source | Photo],
     names: Sequence[str] | None,
     choice: str | tuple[int, ...] | None,
+    workers: int,
 ) -> Roster:
     """The people of one group photo, or one person from each of several photos."""
     if len(sources) == 1:
@@ -103,10 +105,12 @@ def read_roster(
         if choice == "all" or (isinstance(choice, tuple) and len(choice) > 1):
             raise OptionError("each of several photos gives one face; give largest, or one number")
         _check_count(len(sources), "photos", names, OptionError)
-        roster = [
-            _of_one(model, source, f"photo {index + 1}", names[index] if names else "", choice)
-            for index, source in enumerate(sources)
-        ]
+        named = names or [""] * len(sources)
+        roster = mapped(
+            lambda n: _of_one(model, sources[n], f"photo {n + 1}", named[n], choice),
+            len(sources),
+            workers,
+        )
     absent = [person for person, _ in roster if person.error]
     if len(roster) - len(absent) < MIN_PEOPLE:
         causes = "; ".join(str(person.error) for person in absent)
@@ -126,14 +130,14 @@ def _check_count(
         raise OptionError(f"{len(names)} names for {count} {things}; a name may be left blank")
 
 
-def _read(model: Model, source: Source | Photo) -> Found:
+def _read(model: Model, source: Source | Photo, keep: bool = False) -> Found:
     stop_if_cancelled()
-    if isinstance(source, Photo):
-        return Found(source, source.faces)
-    photo = read_photo(model, source)
-    again = source if isinstance(source, bytes) else photo.source
-    on_disk = again and (isinstance(again, bytes) or again.is_file())  # A pipe is read only once.
-    return Found(again if again and on_disk else photo, photo.faces)
+    photo = source if isinstance(source, Photo) else read_photo(model, source)
+    if keep or photo is source:
+        return Found(photo, photo.faces)
+    if photo.source and photo.source.is_file():  # A pipe can be read only once.
+        return Found(photo.source, photo.faces)
+    return Found(source if isinstance(source, bytes) else photo, photo.faces)
 
 
 def _label(source: Source | Photo, otherwise: str) -> str:
@@ -144,7 +148,7 @@ def _label(source: Source | Photo, otherwise: str) -> str:
 def _of_group(
     model: Model, source: Source | Photo, names: Sequence[str] | None, choice: str | tuple[int, ...]
 ) -> Roster:
-    found, label, roster = _read(model, source), _label(source, "the photo"), Roster()
+    found, label, roster = _read(model, source, keep=True), _label(source, "the photo"), Roster()
     with naming(label):
         if isinstance(choice, tuple):  # In the order given, which is that of the names.
             faces = [choose(found.faces, (number,))[0] for number in choice]

@@ -45,9 +45,10 @@ def _outcomes(
     stop: threading.Event,
 ) -> Iterator[Outcome]:
     owners: dict[str, Path] = {}
+    accessories = {files.identity(path) for path in also_read} - {None}  # Such as the logo.
     for arrival in arrivals(folder, output, stop):
         path = arrival.path
-        if is_generated(path):
+        if files.identity(path) in accessories or is_generated(path):
             continue
         stem = output / path.relative_to(folder).with_suffix("")
         if owners.setdefault(str(stem).casefold(), path) != path:
