@@ -1,5 +1,6 @@
 import io
 import shlex
+from xml.etree import ElementTree
 
 import numpy as np
 import pypdfium2
@@ -62,6 +63,17 @@ def test_files_record_the_size_of_the_print(portrait):
     [sheet] = pypdfium2.PdfDocument(drawn.encode("pdf"))
     assert np.allclose(np.array(sheet.get_size()) / 72 * 25.4, (30, 45), atol=0.005)
     assert sheet.get_textpage().get_text_range() == "Zoë ♥"
+
+
+def test_a_vector_print_has_no_pixels_but_the_logo_s(portrait, logo):
+    drawn = portrait.draw(style="cartoon", paper="1x1.5in", caption="A <b> & C", logo=logo)
+    [sheet] = pypdfium2.PdfDocument(drawn.encode("pdf"))
+    assert sum(isinstance(thing, pypdfium2.PdfImage) for thing in sheet.get_objects()) == 1
+    shown = np.array(sheet.render(299.99 / 72).to_pil().convert("RGB"))
+    assert np.abs(shown.astype(int) - drawn.image).mean() < 4
+    root = ElementTree.XML(drawn.encode("svg"))
+    assert [text.text for text in root.findall(".//{*}text")] == ["A <b> & C"]
+    assert len(root.findall(".//{*}image")) == 1 and root.get("height") == "1.5in"
 
 
 def test_points_are_given_in_the_page_s_pixels(portrait, logo):

@@ -8,7 +8,7 @@ drag (`jobs/`) call the same stages, and differ in which of them they repeat.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from caricato.compose.arrange import Change, arranged, growth_of
@@ -38,7 +38,14 @@ from caricato.vectors.drawing import draw_vectors
 from caricato.weights.model import Model
 
 
-def draw(model: Model, photo: Photo, settings: Settings, layered: bool = False) -> Caricature:
+def draw(
+    model: Model,
+    photo: Photo,
+    settings: Settings,
+    layered: bool = False,
+    view_of: Callable[[Scene], View] | None = None,
+) -> Caricature:
+    """`view_of` takes the frame's place, for a job that does its own framing."""
     with naming(photo.name):
         faces = choose(photo, settings)
         # Shape and light are the person's and the photo's, whatever the expression.
@@ -48,7 +55,7 @@ def draw(model: Model, photo: Photo, settings: Settings, layered: bool = False) 
         changes = dict(zip(faces, planned.values(), strict=True))
         scene = arrange(photo, people, changes, settings)
         layout = lay_out(scene, faces[0], settings)
-        view = frame(scene, faces[0], settings, layout)
+        view = view_of(scene) if view_of else frame(scene, faces[0], settings, layout)
         layers = paint(model, scene, view, look)
         image = finish(scene, view, layers, settings)
         apart = take_apart(image, scene, view, layers, settings) if layered else None

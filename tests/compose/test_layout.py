@@ -75,6 +75,10 @@ def test_a_logo_loses_its_white_ground_and_its_margins():
     assert logo.shape == (30, 60, 4) and logo[0, 0, 3] == 255 and logo[15, 15, 3] == 0
 
 
+def test_a_huge_logo_is_reduced_however_thin():
+    assert read_logo(np.zeros((1, 3000, 3), np.uint8)).shape == (1, 1500, 4)
+
+
 def test_a_logo_gets_a_plate_for_a_lost_shape_and_not_for_a_pale_detail():
     logo = np.zeros((40, 100, 4), np.uint8)
     logo[:, :40], logo[5:35, 5:35] = (200, 0, 0, 255), 255

@@ -26,3 +26,7 @@ def test_names_keep_their_places(given):
 
 def test_a_blank_first_line_keeps_its_place():
     assert parse_names("\nAnn\nLee") == ["", "Ann", "Lee"]
+
+
+def test_a_nickname_keeps_its_quotes():
+    assert parse_names('"Bud" Smith, Al "Ace" Lee') == ['"Bud" Smith', 'Al "Ace" Lee']

@@ -82,6 +82,15 @@ def test_a_name_goes_to_neither_of_two_faces_unless_one_is_chosen(trio):
     assert len(caricato.poster(photos, names="A,B", face="largest", **QUICKLY).people) == 2
 
 
+def test_a_poster_in_a_vector_style_stays_vectors(trio):
+    poster = caricato.poster(trio, face="1,2", names="A,B", style="cartoon", size=400)
+    [sheet] = pypdfium2.PdfDocument(poster.encode("pdf"))
+    assert not any(isinstance(thing, pypdfium2.PdfImage) for thing in sheet.get_objects())
+    shown = np.array(sheet.render().to_pil().convert("RGB").resize(poster.image.shape[1::-1]))
+    assert np.abs(shown.astype(int) - poster.image).mean() < 4
+    assert b">B</text>" in poster.encode("svg")
+
+
 def test_a_folder_is_in_the_order_that_people_count(portrait):
     Path("team").mkdir()
     for name in ("10.jpg", "2.jpg", "b.jpg", "Anna Lee.jpg", "Anna.jpg", "C.jpg", "notes.txt"):
@@ -118,6 +127,12 @@ def test_the_command_writes_a_pdf_and_names_what_failed(run):
     assert sheet.get_textpage().get_text_range().split() == ["Adiós", "Zoë", "Łukasz"]
     assert np.allclose(sorted(sheet.get_size()), np.array([60, 90]) / 25.4 * 72, atol=0.01)
     assert b"colour.jpg" not in content and b"Bea" not in content
+
+
+def test_a_format_that_cannot_be_written_is_refused_before_drawing(run):
+    assert "end in .png" in run("poster", "a", "b", "--format", "png", "-o", "p.pdf")[2]
+    assert "cartoon" in run("poster", "a", "b", "--format", "svg")[2]
+    assert "transparent" in run("poster", "a", "b", "-o", "p.jpg", "--background", "transparent")[2]
 
 
 def test_no_input_and_no_earlier_poster_is_replaced(run):

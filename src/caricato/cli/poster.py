@@ -11,6 +11,8 @@ from caricato.core.errors import OutputError
 from caricato.core.limits import MAX_PEOPLE
 from caricato.options import PosterOptions, check_poster_options, named_files
 
+_FORMATS = ("pdf", "png", "jpg", "webp", "svg")
+
 
 def register(commands: shared.Commands) -> None:
     parser = shared.command(commands, poster)
@@ -26,10 +28,10 @@ def register(commands: shared.Commands) -> None:
         "-o",
         "--output",
         type=Path,
-        default=Path("poster.pdf"),
         metavar="FILE",
-        help="its ending chooses the format (default: poster.pdf)",
+        help="(default: poster.pdf)",
     )
+    group.add_argument("--format", choices=_FORMATS, help="(default: what the file's name ends in)")
     group.add_argument("--json", action="store_true", help="print who is on it, as JSON")
     group.add_argument("--overwrite", action="store_true", help="replace an existing output")
     shared.add_model_flags(parser)
@@ -38,13 +40,14 @@ def register(commands: shared.Commands) -> None:
 
 def poster(arguments: argparse.Namespace) -> int:
     """Put 2 to 40 people on one page, with a title and their names."""
-    given, output = shared.given_options(arguments, PosterOptions), arguments.output
+    given = shared.given_options(arguments, PosterOptions)
     check_poster_options(given)  # Wrong usage is told before the slow imports.
-    from caricato.jobs.poster import Poster, PosterSettings, draw_poster
+    from caricato.jobs.poster import PosterSettings, draw_poster
     from caricato.media.encode import format_of
     from caricato.media.files import refuse_input
 
-    format = format_of(output, Poster.formats)
+    output = arguments.output or Path(f"poster.{arguments.format or _FORMATS[0]}")
+    format = format_of(output, (arguments.format,) if arguments.format else _FORMATS)
     for path in [*arguments.inputs, *named_files(given)]:
         refuse_input(output, path)
     if not arguments.overwrite and output.exists():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import cv2
 import numpy as np
 from PIL import Image, ImageOps
@@ -21,7 +23,7 @@ _PLATE = 0.18  # The plate reaches this share of the logo's shorter side beyond 
 def read_logo(source: Source) -> Pixels:
     """RGBA, without empty margins. The white around a logo that has no transparency is cleared."""
     image = Image.fromarray(read_image(source))
-    image.thumbnail((_MOST_SIDE, _MOST_SIDE))
+    image = image.reduce(math.ceil(max(image.size) / _MOST_SIDE))
     pixels = np.asarray(image)
     if image.mode == "RGB" and np.vstack([pixels[[0, -1], 0], pixels[[0, -1], -1]]).min() >= _WHITE:
         image = Image.fromarray(_without_white(pixels))

@@ -34,7 +34,14 @@ def parse_names(given: Any) -> list[str] | None:
         if len(given) > MAX_PEOPLE * MAX_CAPTION:
             raise OptionError(f"names is too long; a poster holds up to {MAX_PEOPLE} people")
         lines = given.splitlines()
-        given = lines if len(lines) != 1 else next(csv.reader(lines, skipinitialspace=True))
+        given = lines if len(lines) != 1 else _fields(lines[0])
     if not isinstance(given, list | tuple | None):
         raise OptionError(f"names must be a list, or text with commas; not {given!r}")
     return [parse_text(name, "a name") or "" for name in given] if given else None
+
+
+def _fields(line: str) -> list[str]:
+    try:
+        return next(csv.reader([line], skipinitialspace=True, strict=True))
+    except csv.Error:  # The quotes are a nickname's, as in "Bud" Smith.
+        return line.split(",")

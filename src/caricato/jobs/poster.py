@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +16,14 @@ from caricato.compose.grid import lay_out_poster
 from caricato.compose.layout import blank_page
 from caricato.compose.wash import PAPER
 from caricato.core.declare import declared
-from caricato.core.errors import OptionError, naming
+from caricato.core.errors import OptionError
+from caricato.core.threads import mapped
 from caricato.faces.photo import Photo
-from caricato.jobs.roster import Found, Person, Photos, read_roster, sources_of
+from caricato.jobs.roster import Person, Photos, read_roster, sources_of
 from caricato.media.files import refuse_input
 from caricato.media.images import check_size
-from caricato.media.page import Area, Page, Placed
-from caricato.options import DrawOptions, PosterOptions, check_poster_options
+from caricato.media.page import Page, Placed
+from caricato.options import DrawOptions, PosterOptions, check_poster_options, parse_choice
 from caricato.results import Caricature, DrawnFace
 from caricato.settings import Settings
 from caricato.weights.model import Model
@@ -85,26 +86,31 @@ def _background(text: str) -> Background:
     )
 
 
-def draw_poster(model: Model, photos: Photos, settings: PosterSettings) -> Poster:
+def draw_poster(model: Model, photos: Photos, settings: PosterSettings, workers: int = 1) -> Poster:
+    """`workers` is how many people are read and drawn at once."""
     options, sources, pages = settings.options, sources_of(photos), settings.pages()
-    roster = read_roster(model, sources, options["names"], options["face"])  # type: ignore[arg-type]
+    choice = parse_choice(options["face"], sort=False) if options["face"] else None
+    roster = read_roster(model, sources, options["names"], choice, workers)
     present = [(person, found) for person, found in roster if found]
     people = tuple(person for person, _ in present)
     names = [person.name for person in people]
     grid = lay_out_poster(pages, settings.person.imprint, options["title"], names)
-    photo_of, busts, faces = lru_cache(1)(Found.photo), [], []
-    for index, ((person, found), area) in enumerate(zip(present, grid.areas, strict=True)):
-        with naming(person.photo):
-            bust, face = _draw_bust(model, photo_of(found), person, settings, area, index)
-        busts.append(bust)
-        faces.append(face)
+
+    def draw(index: int) -> tuple[Placed, DrawnFace]:
+        (person, found), area = present[index], grid.areas[index]
+        alone = settings.person.plain(None).but(face=person.face)
+        drawn = pipeline.draw(model, found.photo(), alone, view_of=partial(bust_view, area=area))
+        bust = mounted(drawn.image, drawn.vectors, area, index, settings.background.word == "wash")
+        return bust, drawn.faces[0].within(area)
+
+    busts, faces = zip(*mapped(draw, len(present), workers), strict=True)
     page = grid.layout.page.under(*_merged(grid.layout.page, busts), lines=grid.lines)
     own = {name: options.get(name) for name in ("title", "frame", "background", "face")}
     recorded = settings.person.recorded() | own | {"names": names if any(names) else None}
     paths = [source.source if isinstance(source, Photo) else source for source in sources]
     return Poster.of(
         page,
-        faces=tuple(faces),
+        faces=faces,
         settings={name: value for name, value in recorded.items() if value is not None},
         people=people,
         left_out=tuple(person for person, found in roster if not found),
@@ -112,29 +118,8 @@ def draw_poster(model: Model, photos: Photos, settings: PosterSettings) -> Poste
     )
 
 
-def _draw_bust(
-    model: Model, photo: Photo, person: Person, poster: PosterSettings, area: Area, index: int
-) -> tuple[Placed, DrawnFace]:
-    settings = poster.person.but(face=person.face)
-    photo, faces = pipeline.express(photo, pipeline.choose(photo, settings), settings)
-    people = pipeline.cut_out(model, photo, faces, settings)
-    scene = pipeline.arrange(photo, people, pipeline.shape(model, photo, faces, settings), settings)
-    view = bust_view(scene, area)
-    layers = pipeline.paint(model, scene, view, settings.look)
-    image = pipeline.finish(scene, view, layers, settings)
-    [face] = pipeline.drawn_faces(photo, scene, view)
-    bust = mounted(
-        image,
-        pipeline.vectors(scene, view, layers, settings),
-        area,
-        index,
-        poster.background.word == "wash",
-    )
-    return bust, face.within(area)
-
-
-def _merged(page: Page, busts: list[Placed]) -> list[Placed]:
+def _merged(page: Page, busts: Sequence[Placed]) -> Sequence[Placed]:
     """Painted busts as one picture, which keeps a PDF small and free of transparency."""
     if any(bust.vectors for bust in busts):
         return busts
-    return list(Page.of(replace(page, pictures=busts, lines=()).pixels()).pictures)
+    return Page.of(replace(page, pictures=busts, lines=()).pixels()).pictures
