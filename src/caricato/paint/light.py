@@ -25,8 +25,9 @@ _FEWEST_PIXELS = 20
 
 # Each pair is the level under which something is dim, and the level that it is then brought to.
 _HIGHLIGHTS, _EYE_WHITES = (0.9, 0.96), (0.41, 0.5)
+_ROOM, _EYES_IN_A_ROOM = (0.79, 0.93), (0.55, 0.63)
 _TEETH, _CLOTHES = 0.75, 0.55  # An eye's white, against these in the same light.
-_MOST_GAIN, _MOST_AGAINST_THE_LIGHT = 3.0, 1.45
+_MOST_GAIN, _MOST_AGAINST_THE_LIGHT, _MOST_IN_A_ROOM = 3.0, 1.45, 1.2
 _OPEN_EYES = (0.015, 0.03)  # Their area, as a share of the square of the features' width.
 _CLEAR_FACE = (40, 70)  # Pixels; in a smaller face, the whites run into the lids.
 _BRIGHTEST_SKIN = 0.78
@@ -74,6 +75,9 @@ def judge_light(image: Pixels, faces: Sequence[Face]) -> Light:
     trust = np.array([white.trust for white in whites]) + 1e-6
     level = gain * np.average([white.level for white in whites], weights=trust)
     more = min(_raising(level, _EYE_WHITES), _MOST_AGAINST_THE_LIGHT) ** trust.max()
+    # A lamp or a flash's glint is no sign of a well-lit room, if the eyes say otherwise too.
+    room = gain * np.percentile((scene[apart] * balance).max(1), 90) if apart.any() else 1
+    more = max(more, min(_raising(room, _ROOM), _raising(level, _EYES_IN_A_ROOM), _MOST_IN_A_ROOM))
     # Bright skin does show that there is light enough.
     gain = max(min(gain * more, _BRIGHTEST_SKIN / max((skins * balance @ _LUMA).max(), 0.01)), 1)
     red, green, blue = (gain * balance).tolist()
