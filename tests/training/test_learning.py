@@ -20,6 +20,10 @@ CASES = {
     ("cutter", "default"): ("person head hair skin anyone", {}),
     ("enlarger", "default"): ("pixels edges", {"rate": 1e-2, "size": 32}),
     ("painter", "default"): ("colour likeness", {"width": 8, "face": 60, "rate": 4e-3}),
+    ("painter", "studies-and-art"): (
+        "copy",
+        {"width": 8, "face": 60, "rate": 8e-3, "studies": 2},
+    ),
     ("painter", "paper"): ("content", {"width": 4, "rate": 4e-3}),
     ("warper", "default"): (
         "naming cycle drift",

@@ -24,14 +24,16 @@ class Shown:
 
     image: Pixels
     points: Points
+    item: Item | None = None
+    mirrored: bool = False
 
     @classmethod
     def of(cls, item: Item, mirror: bool = False) -> Shown:
         image, points = item.pixels(), item.points
         assert points is not None
         if mirror:
-            return cls(cv2.flip(image, 1), head.mirrored(points, image.shape[1]))
-        return cls(image, points)
+            return cls(cv2.flip(image, 1), head.mirrored(points, image.shape[1]), item, True)
+        return cls(image, points, item)
 
     @property
     def seventeen(self) -> Points:

@@ -5,16 +5,18 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 from numpy.random import Generator
 
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
 from caricato.core.errors import OptionError
-from caricato.datasets.prepared import Credit
+from caricato.datasets.prepared import Credit, Item
 from caricato.paint.painter import Look, Painter
 from caricato.papers.parsing.styler_task import StylerTask
 from caricato.papers.parsing.synthesis import Adaptations, Texture
 from caricato.papers.parsing.warper_task import WarperTask
+from caricato.training.painter.parts import parts_at
 from caricato.training.runs import reopen
 
 T = TypeVar("T")
@@ -39,15 +41,22 @@ def open_adaptations(shape: Path | None, texture: Path | Painter | None) -> Adap
 
 
 def _styled(styler: StylerTask) -> Texture:
-    return lambda image, _, rng: styler.paint(image, int(rng.integers(styler.recipe.styles)))
+    def paint(image: Pixels, _: Points, photo: Item, where: np.ndarray, rng: Generator) -> Pixels:
+        return styler.paint(image, int(rng.integers(styler.recipe.styles)))
+
+    return paint
 
 
 def _painted(painter: Painter) -> Texture:
     if not painter.details["warped"]:
         raise OptionError("this painter moves the face, so the labels would not fit its pictures")
 
-    def paint(image: Pixels, points: Points, rng: Generator) -> Pixels:
+    def paint(
+        image: Pixels, points: Points, photo: Item, where: np.ndarray, rng: Generator
+    ) -> Pixels:
         look = Look(str(rng.choice(painter.styles[:-1])), rng.normal(size=4).clip(-2, 2))
-        return painter.run(image, points[landmarks.PUBLIC], look)
+        told = "parts" in painter.details
+        parts = np.dstack(parts_at(photo, where, image, points)) if told else None
+        return painter.run(image, points[landmarks.PUBLIC], look, parts)
 
     return paint

@@ -14,6 +14,7 @@ from caricato.papers.parsing.warper_task import WarperTask
 from caricato.training.cutter.task import CutterTask
 from caricato.training.detector.task import DetectorTask
 from caricato.training.enlarger.task import EnlargerTask
+from caricato.training.painter.studies.task import StudyTask
 from caricato.training.painter.task import PainterTask
 from caricato.training.reader.task import ReaderTask
 from caricato.training.shapes.task import ShapesTask
@@ -39,9 +40,11 @@ def presets(network: str) -> dict[str, Recipe]:
 
 
 def task_class(network: str, settings: Mapping[str, Any]) -> type[Task[Any]]:
-    """Two tasks make a model's painter: the paper's, and the shipped one."""
+    """A painter is the paper's, or the shipped one; and that learns from art or from studies."""
     if network == "painter" and settings.get("warped") is False:
         return CariGANTask
+    if network == "painter" and settings.get("studies"):
+        return StudyTask
     return TASKS[network]
 
 

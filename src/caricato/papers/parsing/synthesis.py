@@ -28,7 +28,8 @@ from caricato.papers.parsing.shape_sets import CLUSTERS
 from caricato.papers.parsing.warper_task import WarperTask
 
 SIDE = 256
-Texture = Callable[[Pixels, Points, Generator], Pixels]
+Texture = Callable[[Pixels, Points, Item, np.ndarray, Generator], Pixels]
+"""Takes a picture, its landmarks, the photo that it shows, and each pixel's place in that."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def _adapt(photo: Item, path: Path, adaptations: Adaptations, rng: Generator) ->
     where = affine.apply(view.matrix, rays).astype(np.float32)
     image = affine.sample(photo.pixels(), where, view.scale)
     if adaptations.texture:
-        image = adaptations.texture(image, points, rng)
+        image = adaptations.texture(image, points, photo, where, rng)
     ids = read_map(photo.parts)
     image[~affine.falls_on(ids, where)] = lens.FILL
     Image.fromarray(image).save(path, quality=96, subsampling=0)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -14,9 +15,12 @@ from torch.nn import functional as F
 
 from caricato.engine.layers import double
 from caricato.papers.carigan.networks import generator_input
+from caricato.training.painter.parts import Parts
 
 STRIDE = 16
 _CODE = 48
+_SHARP = slice(1, 4)  # Hair, eyes and teeth, whose borders are wanted to the pixel.
+_GAINS = (1, 1, 1, 0.3)  # Of those and of the paper, which varies far more.
 
 
 class Stroke(nn.Module):
@@ -30,16 +34,39 @@ class Stroke(nn.Module):
         nn.init.normal_(self.tune.weight, std=0.01)
         nn.init.zeros_(self.tune.bias)
 
-    def forward(self, x: Tensor, code: Tensor) -> Tensor:
+    def forward(self, x: Tensor, code: Tensor, more: Tensor | None = None) -> Tensor:
         scale, shift = self.tune(code)[:, :, None, None].chunk(2, 1)
-        return F.leaky_relu(torch.addcmul(0.3 * shift, self.conv(x), 1 + scale), 0.2, inplace=True)
+        x = torch.addcmul(0.3 * shift, _widened(self.conv, x, more), 1 + scale)
+        return F.leaky_relu(x, 0.2, inplace=True)
+
+
+def _widened(conv: nn.Conv2d, x: Tensor, more: Tensor | None) -> Tensor:
+    """A convolution, with `more` weights for channels of `x` beyond its own."""
+    weight = conv.weight if more is None else torch.cat([conv.weight, more], 1)
+    return F.conv2d(x, weight, conv.bias, conv.stride, 1)
+
+
+class Guidance(nn.Module):
+    """The weights of a painter that is told the parts. At zero, it paints as one that is not."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.down = nn.Parameter(torch.zeros(width, len(Parts._fields), 4, 4))
+        self.edges = nn.Parameter(torch.zeros(16, 4, 3, 3))
+        self.gates = nn.Parameter(torch.zeros(3, 16, 1, 1))
+
+    def _load_from_state_dict(self, state_dict: dict[str, Tensor], prefix: str, *rest: Any) -> None:
+        """Training may start from a painter that was not told the parts."""
+        for name, weight in self.named_parameters():
+            state_dict.setdefault(prefix + name, torch.zeros_like(weight))
+        super()._load_from_state_dict(state_dict, prefix, *rest)
 
 
 class PainterNet(nn.Module):
     colourful: Tensor
 
-    def __init__(self, width: int, colourful: Sequence[bool]) -> None:
-        """`colourful` says of each style whether it has colour."""
+    def __init__(self, width: int, colourful: Sequence[bool], guided: bool) -> None:
+        """`colourful` says of each style whether it has colour; a `guided` painter takes parts."""
         super().__init__()
         widths = [width, 2 * width, 3 * width, 4 * width]
         self.register_buffer("colourful", torch.tensor(colourful).float(), persistent=False)
@@ -56,23 +83,58 @@ class PainterNet(nn.Module):
         self.edges = nn.Conv2d(3, 16, 3, padding=1)
         self.finish = nn.Conv2d(16, 16, 3, padding=1)
         self.colour = nn.Conv2d(16, 3, 1)
+        self.guidance = Guidance(width) if guided else None
         with torch.no_grad():
             self.down[0].get_parameter("conv.weight")[:, :3] *= 2
             self.down[0].get_parameter("conv.weight")[:, 3:] *= 0.05
             self.colour.weight *= 0.3
 
-    def forward(self, photos: Tensor, masks: Tensor, noise: Tensor, styles: Tensor) -> Tensor:
+    def forward(
+        self,
+        photos: Tensor,
+        masks: Tensor,
+        noise: Tensor,
+        styles: Tensor,
+        parts: Tensor | None = None,
+        paper: Tensor | None = None,
+    ) -> Tensor:
+        """A guided painter also takes the maps of `Parts`, and its medium's marks."""
         manners = self.manners(styles).unflatten(1, (4, _CODE))
         code = self.styles(styles) + (manners * noise[:, :, None]).sum(1)
-        x, skips = generator_input(photos, masks, 0.25 * noise), []
+        x, more, skips = generator_input(photos, masks, 0.25 * noise), None, []
+        if self.guidance:
+            assert parts is not None
+            x, more = torch.cat([x, parts], 1), self.guidance.down
         for down, inward in zip(self.down, self.inward, strict=True):
-            x = down(x, code)
+            x, more = down(x, code, more), None
             skips.append(x := x + inward(x, code))
         for level in reversed(range(len(self.narrow))):
             x = double(self.narrow[level](x)) + skips[level]
             for stroke in self.outward[level].children():
                 x = x + stroke(x, code)
-        x = F.leaky_relu(double(self.spread(x)) + self.edges(photos), 0.2, inplace=True)
-        painted = photos + self.colour(F.leaky_relu(self.finish(x), 0.2, inplace=True)).float()
+        painted = self._finished(double(self.spread(x)), photos, parts, paper)
         grey = painted.mean(1, keepdim=True)
         return grey + (painted - grey) * self.colourful[styles][:, None, None, None]
+
+    def _finished(
+        self, x: Tensor, photos: Tensor, parts: Tensor | None, paper: Tensor | None
+    ) -> Tensor:
+        """The layers that work on every pixel."""
+
+        def mixed(edges: Tensor) -> Tensor:
+            joined = F.leaky_relu(x + edges, 0.2, inplace=True)
+            return F.leaky_relu(self.finish(joined), 0.2, inplace=True)
+
+        if not self.guidance:
+            return photos + self.colour(mixed(self.edges(photos))).float()
+        assert parts is not None and paper is not None and self.colour.bias is not None
+        shown = torch.cat([photos, parts[:, _SHARP], paper], 1)
+        more = self.guidance.edges * photos.new_tensor(_GAINS)[:, None, None]
+        last = mixed(_widened(self.edges, shown, more))
+        weight = torch.cat([self.colour.weight, self.guidance.gates])
+        outputs = F.conv2d(last, weight, F.pad(self.colour.bias, (0, 3))).float()
+        # A sum cannot well erase a photo's grain, nor draw one dark line over any colour.
+        added, erased, inked, marked = outputs.split([3, 1, 1, 1], 1)
+        grain = photos - double(F.avg_pool2d(photos, 2))
+        painted = photos + added - erased * grain + 0.1 * marked * paper
+        return (painted + 1) * (1 - inked) - 1

@@ -20,6 +20,8 @@ from caricato.geometry import affine, head, masks
 from caricato.geometry.box import Box
 from caricato.geometry.warp import fit_warp
 from caricato.papers.carigan.samples import pair_sample
+from caricato.training.painter.paper import piece_of_paper
+from caricato.training.painter.parts import guides_of, has_parts, parts_at
 from caricato.training.painter.recipes import PainterRecipe
 from caricato.training.painter.toning import redone, toned
 
@@ -36,7 +38,8 @@ class WarpedPairs:
 
     def __init__(self, items: list[Item], recipe: PainterRecipe) -> None:
         smallest = 0.55 * recipe.face
-        self.recipe, self.pairs = recipe, WeakPairs(usable(items, "photo", smallest))
+        photos = [p for p in usable(items, "photo", smallest) if has_parts(p) or not recipe.guided]
+        self.recipe, self.pairs = recipe, WeakPairs(photos)
         if not (drawn := usable(items, "caricature", smallest)):
             raise DataError(f"there are no caricatures with a face of {smallest:.0f} px or more")
         artworks = sort_by_style(drawn)
@@ -52,12 +55,17 @@ class WarpedPairs:
         artwork, drawn = self._example(name, rng)
         own = self.pairs.own_photos(artwork.item) if rng.random() < self.recipe.paired else []
         photo = self.pairs.like_photo(drawn, own, rng)
-        photo = Shown(augment.recolour(photo.image, rng, 0.35), photo.points)
+        photo = replace(photo, image=augment.recolour(photo.image, rng, 0.35))
         skin = head.skin_colour(photo.image, photo.points)
         drawn = toned(drawn, style, artwork.manner, skin)
         into = self._framing(drawn, rng)
         points, size = affine.apply(into, drawn.points), self.recipe.size
-        warped, mouth = _warped(photo, points, size)
+        warped, mouth, where = _warped(photo, points, size)
+        guides = {}
+        if self.recipe.guided:
+            assert photo.item
+            parts = parts_at(photo.item, where, warped, points)
+            guides = guides_of(parts, piece_of_paper(style.finish.medium, size, rng), rng)
         # The photos that people bring are crisper than these.
         crisp = rng.uniform(0, 0.9)
         warped = cv2.addWeighted(warped, 1 + crisp, cv2.blur(warped, (3, 3)), -crisp, 0)
@@ -70,6 +78,7 @@ class WarpedPairs:
             "noise": artwork.manner,
             "style": np.array(index, np.int64),
             "paired": np.array(bool(own), np.float32),
+            **guides,
         }
 
     def _example(self, name: str, rng: Generator) -> tuple[Artwork, Shown]:
@@ -120,12 +129,15 @@ def _within(outline: Points, size: int) -> np.ndarray:
     return cv2.erode(mask, np.ones((5, 5), np.uint8))
 
 
-def _warped(photo: Shown, target: Points, size: int) -> tuple[Pixels, Points]:
-    """The photo in the target's shape, and where its inner lips then are."""
+def _warped(photo: Shown, target: Points, size: int) -> tuple[Pixels, Points, np.ndarray]:
+    """The photo in the target's shape, its inner lips there, and each pixel's place in its item."""
     into = affine.similarity(photo.points, target)
     source = head.rig(affine.apply(into, photo.points))[_GUIDES]
     warp = fit_warp(source, head.rig(target)[_GUIDES], Box.around(target).size, nodes=64, steps=3)
     where = affine.grid(size, size)
     where = cv2.transform(where + warp.shift_at(where), affine.invert(into))
     mouth = warp.forward(affine.apply(into, photo.points[landmarks.INNER_LIPS]))
-    return affine.sample(photo.image, where, np.hypot(*into[0, :2]), cv2.INTER_CUBIC), mouth
+    warped = affine.sample(photo.image, where, np.hypot(*into[0, :2]), cv2.INTER_CUBIC)
+    if photo.mirrored:
+        where[..., 0] = photo.image.shape[1] - 1 - where[..., 0]
+    return warped, mouth, where

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -30,6 +30,45 @@ class Grey(Record):
     """Likewise white, above its lightest."""
     dark_skin: Level
     light_skin: Level
+
+
+Medium = Literal["brush", "print", "spray", "wash", "graphite", "nib"]
+
+
+class Finish(Record):
+    """How a study is finished in a style. Lightness is CIE L*, and widths are in pixels."""
+
+    medium: Medium = "brush"
+    """Whose marks it shows. `graphite` and `nib` draw, and the others paint."""
+    marks: Weight = 1.0
+    """Their strength."""
+    pen: Deviations = 0.0
+    """Added to each side of a line."""
+    ink: Level = 9.0
+    """The lines' lightness."""
+    sepia: Level = 0.0
+    """Their warmth, as a* and b*."""
+    tinted: Share = 0.0
+    """How far a line takes a dark shade of what it lies on instead."""
+    detail: Share = 1.0
+    """The opacity of locks, folds and creases."""
+    steps: Share = 0.0
+    """From gradual shading at 0 to hard-edged tones at 1."""
+    relief: Weight = 1.0
+    """How much the study's light and shade are deepened before they are cut into tones."""
+    rim: Annotated[float, Field(ge=-4, le=4)] = 0.0
+    """Tones of light, or of shade if negative, along the side of the head away from the light."""
+    shadow: Level = 9.0
+    """What one tone of shade takes from a middle colour."""
+    sheen: Level = 6.0
+    """What one tone of light adds."""
+    lift: Annotated[float, Field(ge=-20, le=20)] = 0.0
+    """Added to skin, so that with this much shadow and sheen it keeps its lightness."""
+    richness: Weight = 1.0
+    blooms: Level = 0.0
+    """How far the medium's marks shift the hue, in a* and b*."""
+    thinned: Share = 0.0
+    """How far paper shows through everything but skin."""
 
 
 class Style(Record):
@@ -70,6 +109,7 @@ class Style(Record):
     flatness: Weight = 0.0
     """The weight against gradual shading, which leaves even fills and hard edges."""
 
+    finish: Finish = Finish()
     leaning: Leaning = Leaning()
 
 
@@ -87,6 +127,21 @@ STYLES = {
         borrowed=1.0,
         evening=0.3,
         lines=0.1,
+        finish=Finish(
+            marks=1.7,
+            pen=0.2,
+            sepia=8.0,
+            tinted=0.3,
+            detail=0.9,
+            steps=0.55,
+            relief=1.15,
+            rim=0.7,
+            shadow=8.5,
+            sheen=10.5,
+            richness=1.16,
+            blooms=0.8,
+            lift=-1.5,
+        ),
         leaning=Leaning(grain=-0.25, contrast=-0.3, colour=-0.1),
     ),
     "comic": Style(
@@ -103,6 +158,20 @@ STYLES = {
         borrowed=0.6,
         evening=0.5,
         lines=0.85,
+        finish=Finish(
+            medium="print",
+            marks=12.0,
+            pen=0.8,
+            detail=0.7,
+            ink=3.0,
+            steps=1.0,
+            relief=0.75,
+            rim=-1.6,
+            shadow=12.0,
+            sheen=3.0,
+            richness=1.55,
+            lift=2.2,
+        ),
         leaning=Leaning(line=0.2, grain=-0.5, contrast=0.5, colour=-0.3),
     ),
     "pencil": Style(
@@ -117,6 +186,9 @@ STYLES = {
         evening_darks=0.9,
         lines=0.2,
         grey=Grey(black=-0.16, white=0.02, dark_skin=155, light_skin=218),
+        finish=Finish(
+            medium="graphite", marks=9.0, pen=0.15, ink=17.0, detail=0.85, steps=0.2, shadow=13.0
+        ),
         leaning=Leaning(grain=-0.7, contrast=1),
     ),
     "airbrush": Style(
@@ -129,6 +201,21 @@ STYLES = {
         gain=4.0,
         grain=0.005,
         richness=1.36,
+        finish=Finish(
+            medium="spray",
+            marks=0.3,
+            pen=-0.35,
+            ink=14.0,
+            sepia=8.0,
+            tinted=0.9,
+            detail=0.12,
+            relief=1.25,
+            rim=2.6,
+            shadow=11.5,
+            sheen=13.0,
+            richness=1.3,
+            lift=-5.2,
+        ),
     ),
     "watercolour": Style(
         share=0.14,
@@ -144,6 +231,22 @@ STYLES = {
         evening_darks=0.65,
         lines=0.3,
         thinned=True,
+        finish=Finish(
+            medium="wash",
+            marks=3.2,
+            pen=-0.15,
+            ink=20.0,
+            sepia=4.5,
+            detail=0.5,
+            steps=0.8,
+            rim=1.6,
+            shadow=5.0,
+            sheen=13.0,
+            richness=1.15,
+            blooms=4.0,
+            thinned=0.5,
+            lift=-1.7,
+        ),
         leaning=Leaning(grain=-0.3, contrast=-0.6),
     ),
     "ink": Style(
@@ -160,6 +263,7 @@ STYLES = {
         evening=0.45,
         lines=0.7,
         grey=Grey(black=0.1, white=-0.02, dark_skin=140, light_skin=228),
+        finish=Finish(medium="nib", pen=0.35, ink=3.0, steps=1.0, shadow=14.0),
         leaning=Leaning(line=-0.3, grain=-1.4, contrast=0.7),
     ),
 }

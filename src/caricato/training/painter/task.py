@@ -6,33 +6,25 @@ import math
 from typing import ClassVar
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.utils import parametrize
 
 from caricato.core.arrays import Pixels
+from caricato.core.errors import ModelError
 from caricato.datasets.prepared import Item
 from caricato.engine.layers import again, signed, to_pixels
 from caricato.engine.task import Graph, Minibatch, Sampler, Step, total
 from caricato.papers.carigan import equations
-from caricato.papers.carigan.adversaries import AdversarialTask, example_inputs
+from caricato.papers.carigan.adversaries import AdversarialTask
 from caricato.training.painter import faithfulness
 from caricato.training.painter.critic import CriticOutput, ProjectedCritic
-from caricato.training.painter.module import STRIDE, PainterNet
+from caricato.training.painter.exported import painter_graph
+from caricato.training.painter.module import PainterNet
+from caricato.training.painter.parts import guides_in
 from caricato.training.painter.recipes import PRESETS, PainterRecipe
 from caricato.training.painter.samples import WarpedPairs
 
-
-class _Exported(nn.Module):
-    def __init__(self, network: nn.Module, recipe: PainterRecipe) -> None:
-        super().__init__()
-        self.network, self.masked = network, recipe.mask_generator
-        self.leanings = [list(dict(style.leaning).values()) for style in recipe.styles.values()]
-
-    def forward(self, photos: Tensor, masks: Tensor, noise: Tensor, styles: Tensor) -> Tensor:
-        lean = noise.new_tensor(self.leanings)[styles]
-        noise = lean + noise * (1 - lean.abs() / 2)
-        painted = self.network(signed(photos), masks[:, None] * float(self.masked), noise, styles)
-        return to_pixels(painted)
+_FAITHFULNESS = ("likeness", "shading", "invention", "flatness", "colour")
 
 
 class PainterTask(AdversarialTask[PainterRecipe]):
@@ -40,10 +32,16 @@ class PainterTask(AdversarialTask[PainterRecipe]):
 
     def __init__(self, recipe: PainterRecipe) -> None:
         self.generator = PainterNet(
-            recipe.width, [not style.grey for style in recipe.styles.values()]
+            recipe.width, [not style.grey for style in recipe.styles.values()], recipe.guided
         )
         self.critic = ProjectedCritic(len(recipe.styles))
         super().__init__(recipe, self.generator, self.critic)
+
+    def adopt(self, weights: dict[str, Tensor]) -> None:
+        if not self.recipe.guided and any(".guidance." in name for name in weights):
+            raise ModelError("the model's painter is told the parts; this recipe needs guided=true")
+        own = self.average.module.state_dict(prefix="network.")
+        super().adopt({name: x for name, x in own.items() if ".guidance." in name} | weights)
 
     def sampler(self, items: list[Item]) -> Sampler:
         pairs = WarpedPairs(items, self.recipe)
@@ -51,6 +49,20 @@ class PainterTask(AdversarialTask[PainterRecipe]):
         return pairs
 
     def learn(self, batch: Minibatch, step: Step) -> dict[str, Tensor]:
+        return self.descend(*self.against_art(batch, step), step)
+
+    def descend(
+        self, losses: dict[str, Tensor], critic: Tensor | None, step: Step
+    ) -> dict[str, Tensor]:
+        """Moves the weights, and gives the losses to log."""
+        logged = {} if critic is None else {"critic": critic}
+        both = ({} if self.recipe.alternate else logged) | {"generator": total(losses)}
+        step.descend(both, step.warm_linear(self.recipe.decay))
+        self.average.follow(self.generator, step.number)
+        return losses | logged
+
+    def against_art(self, batch: Minibatch, step: Step) -> tuple[dict[str, Tensor], Tensor]:
+        """The generator's losses on weak pairs, and the discriminator's."""
         recipe, count = self.recipe, len(batch["photo"])
         repeated, fused = (math.ceil(share * count) for share in (recipe.repeated, recipe.fused))
         # Beyond a caricature's border there is no art; real and fake are blanked there alike.
@@ -62,11 +74,11 @@ class PainterTask(AdversarialTask[PainterRecipe]):
             again(batch["mask"] * recipe.mask_generator, repeated),
             torch.cat([noise, other_noise]),
             again(batch["style"], repeated),
+            *(again(guide, repeated) for guide in guides_in(batch)),
         )
         fake, second = (painted * again(inside, repeated)).split([count, repeated])
         blend = equations.fuse(fake[:fused], real[:fused], batch["heat"][:fused])
         fakes = torch.cat([fake, blend])
-        share = step.warm_linear(recipe.decay)
 
         with parametrize.cached():
             of_real = self._judge(real, batch)
@@ -74,7 +86,7 @@ class PainterTask(AdversarialTask[PainterRecipe]):
             heads = zip(of_real.logits, of_fakes.logits, strict=True)
             critic = torch.stack([equations.critic_loss(*logits) for logits in heads]).mean()
         if recipe.alternate:
-            step.descend({"critic": critic}, share)
+            step.descend({"critic": critic}, step.warm_linear(recipe.decay))
             of_fakes = self._judge(fakes, batch)
 
         heat = batch["heat"] if fused else torch.ones_like(inside)
@@ -90,12 +102,10 @@ class PainterTask(AdversarialTask[PainterRecipe]):
             losses["diversity"] = recipe.diversity * equations.diversity_loss(
                 of_fakes.last[:repeated], features, noise[:repeated], other_noise, recipe.slope
             )
-        losses |= self._faithfulness(fake, signed(batch["clean"]) * inside, of_fakes, batch)
+        if any(getattr(recipe, name) for name in _FAITHFULNESS):
+            losses |= self._faithfulness(fake, signed(batch["clean"]) * inside, of_fakes, batch)
         losses["range"] = 5 * (painted.abs() - 1).relu().mean()
-        generator = {"generator": total(losses)}
-        step.descend(generator if recipe.alternate else {"critic": critic} | generator, share)
-        self.average.follow(self.generator, step.number)
-        return losses | {"critic": critic}
+        return losses, critic
 
     def _judge(self, images: Tensor, batch: Minibatch) -> CriticOutput:
         masks, extra = batch["mask"] * self.recipe.mask_critic, len(images) - len(batch["mask"])
@@ -153,15 +163,14 @@ class PainterTask(AdversarialTask[PainterRecipe]):
             signed(batch["photo"][rows]),
             batch["mask"][rows] * self.recipe.mask_generator,
         )
+        guides = [guide[rows] for guide in guides_in(batch)]
         pictures = [batch["real"][rows], batch["photo"][rows]]
         for style in range(len(self.recipe.styles)):
             styles = torch.full_like(batch["style"][rows], style)
-            pictures.append(to_pixels(self.average(photos, masks, batch["noise"][rows], styles)))
+            pictures.append(
+                to_pixels(self.average(photos, masks, batch["noise"][rows], styles, *guides))
+            )
         return list(torch.cat(pictures).cpu().numpy())
 
     def graph(self) -> Graph:
-        recipe, names = self.recipe, list(self.recipe.styles)
-        styles = {name: {"index": names.index(name)} for name in self.notes["styles"]}
-        details = {"warped": True, "block": recipe.block, "styles": styles, "face": recipe.face}
-        module = _Exported(self.average.module, recipe)
-        return Graph(module, example_inputs(96, 64, len(names)), ("painted",), STRIDE, details)
+        return painter_graph(self.average.module, self.recipe, self.notes["styles"])

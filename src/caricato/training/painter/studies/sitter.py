@@ -1,0 +1,102 @@
+"""What is seen in a photo before anything is drawn: its flow, and the face's places and extras."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from caricato.core.arrays import Pixels, Points
+from caricato.geometry import affine
+from caricato.geometry.blend import ramp
+from caricato.geometry.box import Box
+from caricato.training.painter.parts import Parts
+from caricato.training.painter.studies.filters import (
+    Flow,
+    blur,
+    flattened,
+    mean_over,
+    ratios,
+    to_lab,
+)
+
+_NOISE = 9  # Lab differences under about this are grain and pores.
+_LENS = (0.66, 0.52)
+_BAR = (0.24, 0.34)  # How clear an edge across the nose's bridge is, where spectacles begin.
+_BEARD_FAINTNESS, _BEARD_ROUGHNESS = (0.8, 0.56), (0.0015, 0.006)
+_BEARD_ROUGHER = (1.4, 2.6)  # Than the cheeks, which gives away even a fair beard.
+_COLOURFUL = (3, 9)  # The chroma of skin in a grey photo, which stays grey, and in a coloured one.
+
+
+class Sitter:
+    """Widths are shares of the face's `size`, and landmarks are numbered as in `core.landmarks`."""
+
+    def __init__(self, photo: Pixels, points: Points, parts: Parts) -> None:
+        self.points, self.parts, self.size = points, parts, Box.around(points).size
+        self.lab = to_lab(photo)
+        self.light = np.ascontiguousarray(self.lab[..., 0])
+        self.even = flattened(self.lab, _NOISE, passes=2)
+        self.fine = Flow(blur(self.light, 0.8), sigma=2.5, steps=4, stride=1.6)
+        self.broad = Flow(blur(self.light, 0.6), sigma=5, steps=5, stride=2.6)
+        self.bare = parts.skin * (1 - parts.brows) * (1 - parts.lips).clip(0)
+        on_face = self.bare * parts.face
+        self.complexion = np.median(self.lab[on_face >= on_face.max() / 2], 0)
+        self.colourful = float(ramp(np.hypot(*self.complexion[1:]), *_COLOURFUL))
+
+    def along(self, path: Points, width: float, filled: bool = False) -> np.ndarray:
+        """1 along a path, or within it too, and fading beyond."""
+        mask, corners = np.zeros_like(self.light), path.round().astype(np.int32)
+        cv2.polylines(mask, [corners], False, (1,), max(round(width * self.size), 1))
+        if filled:
+            cv2.fillConvexPoly(mask, cv2.convexHull(corners), (1,))
+        return blur(mask, 0.3 * width * self.size)
+
+    def spot(self, centre: Points, width: float) -> np.ndarray:
+        offset = self.fine.grid - centre.astype(np.float32)
+        return np.exp(-(offset**2).sum(2) / (2 * (width * self.size) ** 2))
+
+    def on_cheeks(self, shares: tuple[float, float, float], width: float) -> np.ndarray:
+        """A spot on each, placed by its shares of the face's edge, the eye and the nostril."""
+        left, right = np.array(shares) @ self.points[np.array([(2, 41, 31), (14, 46, 35)])]
+        return self.spot(left, width) + self.spot(right, width)
+
+    @cached_property
+    def spectacles(self) -> np.ndarray:
+        """Where their frames may be, if an edge runs right across the bridge of the nose."""
+        p = self.points
+        down, across = p[30] - p[27], p[42] - p[39]
+        rows, columns = np.meshgrid(np.linspace(-0.4, 0.4, 24), np.linspace(-0.16, 0.16, 8))
+        where = (p[27] + rows[..., None] * down + columns[..., None] * across).astype(np.float32)
+        profile = affine.sample(ratios(self.light), where)
+        bar = np.abs(2 * profile[:, 3:-3] - profile[:, :-6] - profile[:, 6:])
+        band = np.vstack([p[[0, 17, 19, 24, 26, 16]], p[[36, 45]] + 0.65 * down])
+        worn = max(float(ramp(np.median(bar, 0).max(), *_BAR)), self.sunglasses)
+        return worn * self.along(band, 0.06, filled=True)
+
+    @cached_property
+    def sunglasses(self) -> float:
+        """1 if even what lies just under the eyes is far darker than the face."""
+        p = self.points
+        under = [self.along(p[lid] + 0.12 * (p[30] - p[27]), 0.04) for lid in ([40, 41], [46, 47])]
+        light = max((self.light * zone).sum() / (zone.sum() + 1e-6) for zone in under)
+        return float(ramp(light / (self.complexion[0] + 1), *_LENS))
+
+    @cached_property
+    def beard(self) -> np.ndarray:
+        """What is rough, and darker or greyer than the cheeks, from the nose down."""
+        p, parts, light = self.points, self.parts, self.light
+        skin = parts.face * (1 - parts.eyes - parts.teeth - parts.lips).clip(0)
+        cheeks = self.along((p[[2, 31, 35, 14]] + p[[36, 39, 42, 45]]) / 2, 0.1)
+        own = mean_over(self.lab, cheeks * skin, 0.3 * self.size)
+        here = mean_over(self.lab, skin, 2)
+        greyer = (here[..., 1:].sum(2) + 6).clip(0) / (own[..., 1:].sum(2).clip(0) + 6)
+        darker = ((here[..., 0] + 5) / (own[..., 0] + 5)).clip(0, 1)
+        grain = (np.abs(light - cv2.medianBlur(light, 3)) / (light + 15)).clip(0, 0.03)
+        rough = mean_over(grain, skin, 0.03 * self.size)
+        rougher = rough / (mean_over(grain, cheeks * skin, 0.3 * self.size) + 0.002)
+        faintness = greyer * darker - 0.25 * ramp(rougher, *_BEARD_ROUGHER)
+        lower_face = self.along(p[[*range(2, 15), 33]], 0.08, filled=True)
+        return (
+            ramp(faintness, *_BEARD_FAINTNESS) * ramp(rough, *_BEARD_ROUGHNESS) * skin * lower_face
+        )

@@ -1,0 +1,138 @@
+import cv2
+import numpy as np
+import pytest
+import torch
+
+from caricato.core.errors import ModelError, OptionError
+from caricato.datasets.prepared import load_prepared
+from caricato.engine import augment
+from caricato.geometry import head
+from caricato.paint.parts import NAMES
+from caricato.training.painter.module import PainterNet
+from caricato.training.painter.paper import paper
+from caricato.training.painter.parts import Parts
+from caricato.training.painter.recipes import PRESETS
+from caricato.training.painter.samples import WarpedPairs
+from caricato.training.painter.studies.filters import to_lab
+from caricato.training.painter.studies.finishes import finished
+from caricato.training.painter.studies.muon import Muon
+from caricato.training.painter.studies.posing import posed
+from caricato.training.painter.studies.study import study_of
+from caricato.training.painter.studies.task import StudyTask, marks_loss
+from caricato.training.painter.styles import STYLES
+from caricato.training.painter.task import PainterTask
+
+COLOURED = [name for name, style in STYLES.items() if not style.grey]
+
+
+@pytest.fixture(scope="module")
+def items(prepared):
+    return load_prepared([prepared]).items
+
+
+@pytest.fixture(scope="module")
+def sitter(items):
+    """The smiling astronaut: her photo, landmarks and parts."""
+    photo = next(item for item in items if item.kind == "photo" and item.person == "ada")
+    return posed(photo, 120, 64, np.random.default_rng(1))
+
+
+def drawn(photo, points, parts, name="paint", noise=(0, 0, 0, 0)):
+    finish = STYLES[name].finish
+    marks = np.tile(paper(finish.medium), (2, 2))[: photo.shape[0], : photo.shape[1]]
+    return finished(study_of(photo, points, parts), parts, finish, np.array(noise), marks)
+
+
+def lightness(image, points):
+    return to_lab(head.skin_colour(image, points).astype(np.uint8)[None, None])[0, 0, 0]
+
+
+@pytest.mark.parametrize("darkness", [1, 0.45])
+def test_every_colour_style_keeps_the_complexion(sitter, darkness):
+    photo, points, parts = sitter
+    photo = (photo * darkness).astype(np.uint8)
+    for name in COLOURED:
+        shift = lightness(drawn(photo, points, parts, name), points) - lightness(photo, points)
+        assert abs(shift) < 5, name
+
+
+def test_blemishes_do_not_reach_the_study(sitter):
+    photo, points, parts = sitter
+    side = min(photo.shape[:2])
+    spotted = photo.copy()
+    spotted[:side, :side] = augment.blemished(photo[:side, :side], np.random.default_rng(4))
+    cheeks = head.cheeks(points)[:4].round().astype(int)
+
+    def roughness(image):
+        fine = np.abs(cv2.Laplacian(image[..., 1], cv2.CV_32F))
+        return np.median([fine[y - 4 : y + 5, x - 4 : x + 5] for x, y in cheeks])
+
+    assert roughness(drawn(spotted, points, parts)) < 0.35 * roughness(spotted)
+
+
+def test_teeth_are_white_and_eyes_have_both_black_and_white(sitter):
+    photo, points, parts = sitter
+    light = to_lab(drawn((photo * 0.6).astype(np.uint8), points, parts))[..., 0]
+    assert np.percentile(light[parts.teeth > 0.9], 70) > 90
+    assert light[parts.eyes > 0.5].min() < 20 and light[parts.eyes > 0.5].max() > 85
+
+
+def test_the_styles_differ_and_drawings_are_grey_on_white(sitter):
+    pictures = {name: drawn(*sitter, name).astype(float) for name in STYLES}
+    for name, picture in pictures.items():
+        others = [other for other in pictures.values() if other is not picture]
+        assert min(np.abs(picture - other).mean() for other in others) > 3, name
+    for name in set(STYLES) - set(COLOURED):
+        assert np.ptp(pictures[name], axis=2).max() <= 1 and np.median(pictures[name]) > 200
+
+
+@pytest.mark.parametrize("noise", np.eye(4).tolist())
+def test_each_noise_value_changes_the_stroke(sitter, noise):
+    more, less = (drawn(*sitter, noise=way * np.array(noise)).astype(float) for way in (2, -2))
+    assert np.abs(more - less).mean() > 0.5
+
+
+def test_a_weak_pairs_parts_lie_on_its_warped_photo_mirrored_or_not(items):
+    pairs = WarpedPairs(items, PRESETS["default"].but(face=80, size=128))
+    for seed in range(8):
+        sample = pairs(np.random.default_rng(seed))
+        bare, face = sample["face"][0], sample["parts"][5]
+        assert (face * bare).sum() > 0.85 * bare.sum()
+
+
+def test_the_marks_loss_prefers_a_line_a_little_astray_to_none():
+    line, blank = torch.ones(1, 3, 16, 16), torch.ones(1, 3, 16, 16)
+    line[..., 6:9] = -1
+    counted = torch.ones(1, 1, 16, 16)
+    assert marks_loss(line, line, counted) == pytest.approx(0, abs=1e-5)
+    assert marks_loss(line.roll(1, 3), line, counted) < 0.6 * marks_loss(blank, line, counted)
+
+
+def test_muon_moves_a_weak_direction_about_as_far_as_a_strong_one():
+    conv = torch.nn.Conv2d(16, 16, 1, bias=False)
+    torch.nn.init.zeros_(conv.weight)
+    conv.weight.grad = torch.diag(torch.linspace(0.05, 1, 16))[..., None, None]
+    Muon(conv, 1.0).step()
+    moves = -conv.weight[..., 0, 0].diag()
+    assert moves.min() > 0.5 * moves.max() > 0
+
+
+def test_a_painter_that_was_told_no_parts_paints_the_same_once_it_is():
+    plain, guided = (PainterNet(8, [True], told) for told in (False, True))
+    guided.load_state_dict(plain.state_dict())
+    inputs = torch.rand(1, 3, 32, 32), torch.rand(1, 1, 32, 32), torch.rand(1, 4), torch.tensor([0])
+    assert torch.allclose(
+        guided(*inputs, *torch.rand(1, 9, 32, 32).split([8, 1], 1)), plain(*inputs), atol=1e-5
+    )
+
+
+def test_a_recipe_without_parts_refuses_what_needs_them(items):
+    weights = PainterNet(8, [True] * 6, True).state_dict(prefix="network.")
+    with pytest.raises(ModelError, match="guided=true"):
+        PainterTask(PRESETS["default"].but(width=8, guided=False)).adopt(weights)
+    with pytest.raises(OptionError, match="guided=true"):
+        StudyTask(PRESETS["studies"].but(width=8, guided=False)).sampler(items)
+
+
+def test_training_and_drawing_name_the_same_parts():
+    assert Parts._fields == NAMES
