@@ -70,7 +70,14 @@ def test_pixels_in_work_are_bounded_and_a_large_job_is_not_passed_over():
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"size": 700}, {"frame": "head"}, {"sheet": 2}, {"animate": "morph", "size": 48}],
+    [
+        {},
+        {"size": 700},
+        {"frame": "head"},
+        {"paper": "4x6"},
+        {"sheet": 2},
+        {"animate": "morph", "size": 48},
+    ],
 )
 def test_what_is_drawn_counts_as_pixels_in_work(portrait, options):
     asked = DrawRequest.of(portrait.model, store.Store(), {"style": "photo"} | options)

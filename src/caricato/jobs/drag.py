@@ -12,10 +12,12 @@ import numpy as np
 from caricato import pipeline
 from caricato.core.arrays import Points
 from caricato.core.errors import OptionError
+from caricato.core.paper import Size
 from caricato.faces.photo import Photo, drawable, largest
 from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.geometry.warp import fit_warp
+from caricato.media.page import Area
 from caricato.results import Caricature, DrawnFace
 from caricato.settings import Settings
 from caricato.shape.wanted import read_wanted, wanted_of
@@ -69,7 +71,10 @@ def _numbered(drawn: Caricature, number: int) -> DrawnFace:
 
 def _start(model: Model, photo: Photo, drag: Drag, number: int) -> Caricature:
     if not drag.closeup:
-        return pipeline.draw(model, photo, drag.before.but(size=_SIZE))
+        size: Size | None = _SIZE
+        if isinstance(sides := drag.before.size, tuple):
+            size = Area(0, 0, _SIZE, _SIZE).holding(*sides)[2:]
+        return pipeline.draw(model, photo, drag.before.but(size=size))
     drawn = pipeline.draw(model, photo, drag.before)
     assert drawn.to_photo is not None
     shown = _numbered(drawn, number).shown
@@ -94,8 +99,11 @@ def _bent(drawn: Caricature, face: DrawnFace, target: Points) -> Caricature:
     middle, angles = face.shown.mean(0), np.linspace(0, 2 * np.pi, _PINS, endpoint=False)
     radius = _PIN_RING * np.linalg.norm(np.vstack([face.shown, shown]) - middle, axis=1).max()
     pins = middle + radius * np.stack([np.cos(angles), np.sin(angles)], 1)
-    warp = fit_warp(face.shown, shown, size, (width, height), pins, nodes=96)
+    pins = pins[((pins > 0) & (pins < (width - 1, height - 1))).all(1)]
+    source, moved_to = np.vstack([face.shown, pins]), np.vstack([shown, pins])
+    warp = fit_warp(source, moved_to, size, (width, height), nodes=96)
     where = affine.grid(width, height)
     image = affine.sample(drawn.image, where + warp.shift_at(where))
     moved = replace(face, target=target, shown=shown)
-    return replace(drawn, image=image, faces=tuple(moved if f is face else f for f in drawn.faces))
+    faces = tuple(moved if each is face else each for each in drawn.faces)
+    return Caricature(image, faces, drawn.settings, drawn.to_photo)

@@ -9,14 +9,23 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from caricato.artist import Artist
 from caricato.core.frames import FRAMES
+from caricato.core.paper import PAPERS
 from caricato.core.parts import COLOURS
 from caricato.faces.photo import Photo, foreground, largest
-from caricato.options import FEATURE_RANGE, FEATURES, DrawOptions, StickerOptions, flags
+from caricato.options import (
+    FEATURE_RANGE,
+    FEATURES,
+    DrawOptions,
+    PosterOptions,
+    StickerOptions,
+    flags,
+)
+from caricato.paint.painter import Painter
 from caricato.results import Animation, Caricature, describe
 from caricato.studio.errors import STATUSES
 from caricato.studio.guard import MOST_UPLOAD
 from caricato.studio.requests import DrawRequest
-from caricato.studio.schema import MEDIA_TYPES, OutputOptions, option_schemas
+from caricato.studio.schema import MEDIA_TYPES, OutputOptions, PosterOutput, option_schemas
 
 Point = Annotated[list[float], Field(min_length=2, max_length=2)]
 
@@ -34,8 +43,11 @@ class Error(_Answer):
 
 class Capabilities(_Answer):
     styles: list[str]
+    vector_styles: list[str]
+    """Those that can be saved as SVG."""
     shapes: list[str]
     frames: list[str]
+    papers: list[str]
     features: list[str]
     feature_range: Point
     parts: dict[str, list[int]]
@@ -44,19 +56,23 @@ class Capabilities(_Answer):
     """In bytes."""
     options: dict[str, dict[str, Any]]
     """The JSON Schema of each option of drawing."""
+    poster_options: dict[str, dict[str, Any]]
     sticker_options: dict[str, dict[str, Any]]
 
     @classmethod
     def of(cls, artist: Artist) -> Capabilities:
         return cls(
             styles=list(artist.styles),
+            vector_styles=Painter(artist.model).vector_styles,
             shapes=list(artist.shapes),
             frames=list(FRAMES),
+            papers=list(PAPERS),
             features=list(FEATURES),
             feature_range=list(FEATURE_RANGE),
             parts={name: list(colour) for name, colour in COLOURS.items()},
             most_upload=MOST_UPLOAD,
-            options=option_schemas(artist, DrawOptions) | option_schemas(artist, OutputOptions),
+            options=option_schemas(artist, DrawOptions, OutputOptions),
+            poster_options=option_schemas(artist, PosterOptions, PosterOutput),
             sticker_options=option_schemas(artist, StickerOptions),
         )
 
@@ -121,7 +137,7 @@ class Preview(_Answer):
     def of(cls, drawn: Caricature | Animation, asked: DrawRequest) -> Preview:
         content = base64.b64encode(drawn.encode(asked.format)).decode()
         to_photo = drawn.to_photo if isinstance(drawn, Caricature) else None
-        files = {name: f"{name}.jpg" for name in asked.given.ids}
+        files = {name: f"{name}.{'ttf' if name == 'font' else 'jpg'}" for name in asked.given.ids}
         return cls(
             image=f"data:{MEDIA_TYPES[asked.format]};base64,{content}",
             faces=[DrawnFace(number=face.number, **describe(face)) for face in drawn.faces],

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import from_json
+from python_multipart.exceptions import FormParserError
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
@@ -51,8 +52,8 @@ async def read_upload(request: Request) -> Upload:
         return Upload([await request.body()], _options(fields))
     try:
         form = await _FormInMemory(request.headers, request.stream()).parse()
-    except MultiPartException as error:
-        raise RequestError("bad_request", f"the form is malformed: {error.message}") from None
+    except (MultiPartException, FormParserError) as error:
+        raise RequestError("bad_request", f"the form is malformed: {error}") from None
     files = []
     for name, value in form.multi_items():
         if not isinstance(value, UploadFile):

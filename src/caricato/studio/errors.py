@@ -14,6 +14,7 @@ from caricato.core.cancel import CancelledError
 STATUSES = {
     "bad_option": 400,
     "bad_request": 400,
+    "bad_font": 400,
     "cancelled": 400,
     "host_not_allowed": 403,
     "origin_not_allowed": 403,
@@ -33,6 +34,7 @@ STATUSES = {
 }
 _CODES: dict[type, str] = {
     errors.OptionError: "bad_option",
+    errors.FontError: "bad_font",
     CancelledError: "cancelled",
     errors.LimitError: "too_large",
     errors.ImageError: "bad_picture",
@@ -72,7 +74,7 @@ def _refusal(error: Exception) -> RequestError:
             return error
         case errors.CaricatoError():
             code = next(_CODES[kind] for kind in type(error).__mro__ if kind in _CODES)
-            return RequestError(code, str(error).removeprefix("the picture: "))
+            return RequestError(code, str(error).replace("the picture: ", ""))
         case HTTPException():
             code = {404: "not_found", 405: "wrong_method"}.get(error.status_code, "bad_request")
             return RequestError(code, error.detail)

@@ -15,7 +15,7 @@ from caricato.studio.errors import RequestError
 MOST_UPLOAD, MOST_JSON = 100_000_000, 100_000
 MOST_IN_FLIGHT, MOST_BYTES_IN_FLIGHT = 96, 500_000_000
 LONGEST_PAUSE, LEAST_BYTES_A_SECOND = 30, 2_000
-UPLOAD_PATHS = ("/api/photos", "/api/files", "/api/draw", "/api/stickers")
+UPLOAD_PATHS = ("/api/photos", "/api/files", "/api/draw", "/api/stickers", "/api/poster")
 _BUSY = "the studio is busy; try again in a moment"
 _PASS_HOST = "a proxy must pass Host on, with its port (nginx: proxy_set_header Host $http_host)"
 _HEADERS = {

@@ -7,15 +7,23 @@ from typing import Any
 from fastapi import FastAPI, Response
 
 from caricato.artist import Artist
-from caricato.options import DrawOptions, StickerOptions
+from caricato.options import DrawOptions, PosterOptions, StickerOptions
 from caricato.studio.answers import Error
-from caricato.studio.schema import MEDIA_TYPES, UPLOADED, OutputOptions, option_schemas
+from caricato.studio.schema import (
+    MEDIA_TYPES,
+    UPLOADED,
+    OutputOptions,
+    PosterOutput,
+    option_schemas,
+)
 
 Json = dict[str, Any]
 _FILE = {"type": "string", "format": "binary"}
 _AS_TEXT: dict[str, Json] = {
     "feature": {"type": "array", "items": {"type": "string"}, "examples": [["nose=2"]]},
     "face": {"type": "string"},
+    "size": {"type": "string"},
+    "names": {"type": "string"},
     "landmarks": {"type": "string", "contentMediaType": "application/json"},
 }
 ERRORS: dict[int | str, Json] = {
@@ -46,9 +54,11 @@ def gives(*formats: str) -> Json:
 def describe_options(app: FastAPI, artist: Artist) -> None:
     """Adds the schemas that the bodies name to the document, which FastAPI makes once and keeps."""
     document = app.openapi()
-    schemas, drawing = document["components"]["schemas"], option_schemas(artist, DrawOptions)
+    schemas = document["components"]["schemas"]
+    drawing = option_schemas(artist, DrawOptions, OutputOptions)
     for name, path, options in (
-        ("Draw", "/api/draw", drawing | option_schemas(artist, OutputOptions)),
+        ("Draw", "/api/draw", drawing),
+        ("Poster", "/api/poster", option_schemas(artist, PosterOptions, PosterOutput)),
         ("Sticker", "/api/stickers", option_schemas(artist, StickerOptions)),
     ):
         texts = {
@@ -66,6 +76,11 @@ def describe_options(app: FastAPI, artist: Artist) -> None:
         "closeup": {"type": "boolean", "description": "give only the part around that face"},
     }
     schemas["DragOptions"] = _object(schemas["DrawOptions"]["properties"] | drag, "to")
+    ids = {"type": "array", "items": {"type": "string"}, "description": "of photos or files"}
+    schemas["PosterOptions"] = _object(
+        schemas["PosterOptions"]["properties"] | {"photos": ids}, "photos"
+    )
+    schemas["PosterForm"]["properties"]["photo"] = {"type": "array", "items": _FILE}
     schemas["PhotoForm"] = _object({"photo": _FILE}, "photo")
     schemas["FileForm"] = _object({"file": _FILE}, "file")
 

@@ -2,73 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from caricato import pipeline
 from caricato.core.declare import checked, declared
-from caricato.core.errors import ImageError, OptionError
-from caricato.core.paper import Size, longer_side
-from caricato.faces.photo import Photo, largest
+from caricato.core.errors import OptionError
+from caricato.core.paper import longer_side
+from caricato.faces.photo import Photo
 from caricato.jobs.animation import animate
+from caricato.jobs.poster import PosterSettings, draw_poster
 from caricato.jobs.stickers import PackSettings, draw_pack
 from caricato.jobs.variants import draw_sheet
 from caricato.media import encode
-from caricato.media.images import pixel_count
-from caricato.options import StickerOptions, check_options
+from caricato.options import StickerOptions, check_options, check_poster_options
 from caricato.results import Animation, Caricature
 from caricato.settings import Settings
-from caricato.studio.schema import UPLOADED, OutputOptions, refuse_paths
+from caricato.studio.given import Given, pixels_in
+from caricato.studio.schema import OutputOptions, PosterOutput
 from caricato.studio.store import Store, is_file_id
 from caricato.weights.model import Model
 
 # Upper bounds, for the pixel budget.
 _USUAL_SIDE, _SHEET_CELL = 640, 420
+_POSTER_PAPER, _PAGE_COPIES = "A3", 2  # A page is held as its pictures, and whole.
 _FRAMES, _SHEET_COPIES = 26, 3  # A sheet is held as cells, tiled, and scaled.
-
-
-@dataclass(frozen=True)
-class Given:
-    """Checked options. Uploads stay in the store until they are needed."""
-
-    store: Store
-    options: Mapping[str, Any]
-    ids: Mapping[str, str]
-    """The options whose value is an upload: a file, or for `like` also a photo."""
-
-    @classmethod
-    def of(
-        cls, store: Store, given: dict[str, Any], check: Callable[[Any], Mapping[str, Any]]
-    ) -> Given:
-        ids = {name: given[name] for name in UPLOADED if is_file_id(given.get(name))}
-        if isinstance(given.get("like"), str):
-            ids["like"] = given["like"]
-        options = check(given | dict.fromkeys(ids, b""))
-        refuse_paths({name: value for name, value in options.items() if name in given})
-        return cls(store, options, ids)
-
-    def with_files(self) -> dict[str, Any]:
-        files = {n: self.store.file(id) if is_file_id(id) else None for n, id in self.ids.items()}
-        return dict(self.options) | files
-
-    def with_example(self, settings: Settings) -> Settings:
-        """A photo that is held has been read already."""
-        if (like := self.ids.get("like")) is None or is_file_id(like):
-            return settings
-        return replace(settings, example=largest(self.store.photo(like).faces).dense)
-
-    def pixels(self) -> int:
-        return sum(map(_pixels_in, self.with_files().values()))
-
-
-def _pixels_in(value: object) -> int:
-    """0 for a file that is no picture; if it should be one, drawing says so."""
-    try:
-        return pixel_count(value) if isinstance(value, bytes) else 0
-    except ImageError:
-        return 0
 
 
 @dataclass(frozen=True)
@@ -98,13 +58,13 @@ class DrawRequest:
     def pixels(self, photo: int) -> int:
         """At most how many pixels are read and drawn, for a photo of so many."""
         options, count = self.given.options, self.output["sheet"]
-        size = longer_side(cast(Size | None, options["size"]), options["paper"])
+        size = longer_side(options["size"], options["paper"])
         if self.output["animate"]:
             drawn = _FRAMES * (size or _USUAL_SIDE) ** 2
         elif count:
             drawn = _SHEET_COPIES * (size**2 if size else count * _SHEET_CELL**2)
         else:
-            drawn = size**2 if size else max(photo, _USUAL_SIDE**2)
+            drawn = _PAGE_COPIES * (size**2 if size else max(photo, _USUAL_SIDE**2))
         return photo + drawn + self.given.pixels()
 
     def settings(self) -> Settings:
@@ -148,3 +108,53 @@ class StickerRequest:
         settings = replace(settings, head=self.given.with_example(settings.head))
         pack = draw_pack(self.model, read(settings.head.needs_only_largest), settings)
         return (pack if self.format == "zip" else pack.stickers[settings.names[0]]).encode()
+
+
+@dataclass(frozen=True)
+class PosterRequest:
+    model: Model
+    given: Given
+    format: str
+    photos: Sequence[str | bytes]
+    """Each is a file, or the id of a file or a photo."""
+
+    @classmethod
+    def of(cls, model: Model, store: Store, given: Mapping[str, Any], photos: Any) -> PosterRequest:
+        if not (
+            isinstance(photos, list) and photos and all(isinstance(p, str | bytes) for p in photos)
+        ):
+            raise OptionError("a poster needs photos: one of a group, or one of each person")
+        given = dict(given)
+        output = checked(PosterOutput, {"format": given.pop("format")} if "format" in given else {})
+        if output["format"] not in encode.STILL:
+            raise OptionError(f"a poster is {' or '.join(encode.STILL)}, not {output['format']}")
+        return cls(model, Given.of(store, given, check_poster_options), output["format"], photos)
+
+    def _sources(self) -> list[Photo | bytes]:
+        store = self.given.store
+        return [
+            each
+            if isinstance(each, bytes)
+            else store.file(each)
+            if is_file_id(each)
+            else store.photo(each)
+            for each in self.photos
+        ]
+
+    def pixels(self) -> int:
+        """People are drawn one after another, so two photos at most are in work."""
+        options = self.given.options
+        side = longer_side(options["size"], options["paper"] or _POSTER_PAPER) or 0
+        return (
+            2 * max(map(pixels_in, self._sources())) + _PAGE_COPIES * side**2 + self.given.pixels()
+        )
+
+    def make(self) -> bytes:
+        settings = PosterSettings.of(self.model, self.given.with_files())
+        settings.check_format(self.format)
+        settings = replace(settings, person=self.given.with_example(settings.person))
+        poster = draw_poster(self.model, self._sources(), settings)
+        # A file cannot say who is missing from it, so such a poster is refused.
+        if errors := [person.error for person in poster.left_out if person.error]:
+            raise type(errors[0])("; ".join(map(str, errors)))
+        return poster.encode(self.format)

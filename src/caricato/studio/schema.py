@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
+from pydantic import WithJsonSchema
 from typing_extensions import TypedDict
 
 from caricato.artist import Artist
@@ -11,21 +12,22 @@ from caricato.compose.background import named_background
 from caricato.core.declare import declared, option
 from caricato.core.errors import OptionError
 from caricato.core.limits import MAX_VARIANTS
-from caricato.options import DrawOptions, StickerOptions
+from caricato.media.encode import MOVING, STILL
+from caricato.options import DrawOptions, PosterOptions, StickerOptions
 
-Format = Literal["png", "jpg", "webp", "gif"]
-FORMATS = get_args(Format)
+FORMATS = tuple(dict.fromkeys((*STILL, *MOVING)))
 MEDIA_TYPES = {
     "png": "image/png",
     "jpg": "image/jpeg",
     "webp": "image/webp",
     "gif": "image/gif",
     "svg": "image/svg+xml",
+    "pdf": "application/pdf",
     "zip": "application/zip",
 }
-UPLOADED = ("like", "background")
+UPLOADED = ("like", "background", "font", "logo")
 """The options whose value may be a file: the id of an upload, or a part of a form."""
-_WORDS = ("style", "shape", "face", "outline")
+_WORDS = ("style", "shape", "face", "outline", "paper", "caption", "title", "names")
 """The options whose text is never taken for a path. Text in any other is refused."""
 
 
@@ -33,7 +35,8 @@ class OutputOptions(TypedDict, total=False):
     """Which file is made."""
 
     format: Annotated[
-        Format | None,
+        str | None,
+        WithJsonSchema({"type": "string", "enum": list(FORMATS)}),
         option(None, "the file's format (default: png, or gif for an animation)"),
     ]
     sheet: Annotated[
@@ -42,14 +45,26 @@ class OutputOptions(TypedDict, total=False):
     animate: Annotated[Literal["morph", "noise"] | None, option(None, "make a short loop")]
 
 
-OPTIONS = declared(StickerOptions) | declared(DrawOptions) | declared(OutputOptions)
+class PosterOutput(TypedDict, total=False):
+    format: Annotated[
+        str,
+        WithJsonSchema({"type": "string", "enum": list(STILL)}),
+        option("pdf", "the file's format"),
+    ]
+
+
+OPTIONS = {
+    name: field
+    for schema in (PosterOptions, StickerOptions, DrawOptions, OutputOptions)
+    for name, field in declared(schema).items()
+}
 """Those of every route."""
 
 
-def option_schemas(artist: Artist, schema: type) -> dict[str, dict[str, Any]]:
+def option_schemas(artist: Artist, *groups: type) -> dict[str, dict[str, Any]]:
     """Each option's JSON Schema, with the names that this model knows."""
     names, schemas = {"style": artist.styles, "shape": artist.shapes}, {}
-    for name, field in declared(schema).items():
+    for name, field in (item for group in groups for item in declared(group).items()):
         own = {key: value for key, value in field.items() if key != "metavar" and value is not None}
         if name in names:
             own["enum"] = list(names[name])
@@ -63,7 +78,8 @@ def refuse_paths(options: Mapping[str, Any]) -> None:
     """Refuses text wherever it is not known to be a mere word, so a new option starts closed."""
     for name, value in options.items():
         if name == "background" and isinstance(value, str):
-            named_background(value)
+            if value != "paper":  # A poster's own word.
+                named_background(value)
         elif name not in _WORDS and "enum" not in OPTIONS[name] and _holds_text(value):
             raise OptionError(f"{name} takes no text over HTTP, where no option names a file")
 

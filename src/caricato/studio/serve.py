@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import socket
 import threading
+import warnings
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +12,7 @@ from contextlib import suppress
 import uvicorn
 
 from caricato.artist import Artist
-from caricato.core.errors import OptionError
+from caricato.core.errors import CaricatoWarning, OptionError
 from caricato.studio.app import create_app
 
 USUAL_PORT = 8517
@@ -34,6 +35,7 @@ def serve(
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     # An access log would hold the ids, which are the keys to the photos.
     config = uvicorn.Config(app, ws="none", log_level="warning", access_log=False)
+    warnings.simplefilter("ignore", CaricatoWarning)  # They can name the people in a photo.
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

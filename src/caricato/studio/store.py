@@ -44,8 +44,7 @@ class Store:
         return self._get(key, bytes)
 
     def pixels(self, key: str) -> int:
-        height, width = self.photo(key).image.shape[:2]
-        return width * height
+        return self.photo(key).image[..., 0].size
 
     def drop(self, key: str) -> None:
         with self._lock:

@@ -31,7 +31,8 @@ def test_controls_follow_the_schema_the_keyboard_undo_and_redo(user, small, clie
     page.select_option("#format-menu", "jpg")
     user.pick("background", "transparent")
     assert page.input_value("#format-menu") == "png"
-    expect(page.locator("#format-menu [value=jpg]")).to_be_disabled()
+    for format in ("jpg", "svg"):
+        expect(page.locator(f"#format-menu [value={format}]")).to_be_disabled()
     user.check_command()
 
 

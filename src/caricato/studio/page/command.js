@@ -7,8 +7,11 @@ import { state, tell } from "./state.js";
 
 /** What the command line does unless told otherwise, beyond the schema's defaults. */
 const USUAL = { exaggeration: 1, frame: "scene", format: "png" };
+const SCHEMAS = { draw: model.options, stickers: model.sticker_options, poster: model.poster_options };
 
 const quoted = (word) => (/^[\w./=,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+const csvField = (value) => (/[",]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value);
 
 /** The name changes with the points, so that a file saved earlier is never taken for this one. */
 function pointsFile(points) {
@@ -29,12 +32,13 @@ function commandOf({ verb, inputs, flags }) {
     if (value instanceof Upload) return [named(value)];
     if (name === "landmarks") return Object.entries(value).map(([face, points]) => `${face}=${named(pointsFile(points))}`);
     if (name === "feature") return Object.entries(value).map((entry) => entry.join("="));
+    if (Array.isArray(value)) return [value.map(csvField).join(",")];
     return [String(value)];
   };
   const words = ["caricato", verb, ...inputs.map(named)];
   for (const [name, value] of Object.entries(flags)) {
     // A background alone implies another frame.
-    const usual = name === "frame" && flags.background !== "keep" ? null : (USUAL[name] ?? model.options[name]?.default);
+    const usual = name === "frame" && flags.background !== "keep" ? null : (USUAL[name] ?? SCHEMAS[verb]?.[name]?.default);
     const flag = `--${name.replaceAll("_", "-")}`;
     if (value === null || value === usual) continue;
     if (value === true) words.push(flag);

@@ -1,7 +1,8 @@
 // Choosing who in a group is drawn.
 
 import { $, check, choices, make, whenChanged } from "./dom.js";
-import { mainFace } from "./edit.js";
+import { oneFace } from "./edit.js";
+import { takes } from "./products.js";
 import { change } from "./state.js";
 
 const SIDE = 96;
@@ -21,15 +22,17 @@ export function thumbnail(photo, number) {
 export function buildFaces() {
   const groups = { group: null, all: "all" };
   const choose = (face) => change(face in groups ? { face: groups[face], frame: "scene" } : { face });
-  const offer = whenChanged((photo) => {
+  const offer = whenChanged((photo, groupsFit) => {
     const numbers = photo.faces.filter((face) => !face.profile).map((face) => face.number);
     const everyone = photo.faces.some((face) => face.bystander) ? ["group", "all"] : ["group"];
-    choices($("face"), [...everyone, ...numbers], choose, (number) => thumbnail(photo, number));
+    choices($("face"), groupsFit ? [...everyone, ...numbers] : numbers, choose, (number) => thumbnail(photo, number));
   });
 
-  return ({ edit: { photo, face, frame } }) => {
-    offer(photo);
-    $("face").hidden = photo.faces.length < 2;
-    check($("face"), face ?? (frame === "scene" ? "group" : mainFace(photo).number));
+  return ({ edit }) => {
+    const { photo, face, frame } = edit;
+    const groupsFit = takes(edit, "frame");
+    offer(photo, groupsFit);
+    $("face").hidden = photo.faces.length < 2 || !takes(edit, "face");
+    check($("face"), groupsFit && frame === "scene" ? (face ?? "group") : oneFace(edit).number);
   };
 }

@@ -2,10 +2,12 @@
 
 import { make, pickFiles, worded } from "./dom.js";
 import { objection } from "./edit.js";
+import { takes } from "./products.js";
 import { model } from "./server.js";
 import { change, endGesture, state, tell } from "./state.js";
 
 const SLIDER_STEP = 0.05;
+const helpFor = (name) => (model.options[name] ?? model.poster_options[name]).description;
 
 /** Makes all that is done in an input, until it is let go, one step. */
 export function follow(input, changesFor) {
@@ -32,13 +34,24 @@ export function menu(parent, name, entries, { label = worded(name), also = () =>
     const [value] = entries[select.selectedIndex];
     change({ [name]: value, ...also(value) });
   };
-  parent.append(make("label", { title: model.options[name]?.description ?? "" }, label, select));
+  const field = parent.appendChild(make("label", { title: helpFor(name) }, label, select));
   return (edit) => {
+    field.hidden = !takes(edit, name);
     select.value = edit[name] ?? "";
     options.forEach((option, index) => {
-      option.title = objection({ ...edit, [name]: entries[index][0] }) ?? "";
+      option.title = objection({ ...edit, [name]: entries[index][0] }, name);
       option.disabled = Boolean(option.title);
     });
+  };
+}
+
+export function textField(parent, name) {
+  const input = make("input", { type: "text", id: name });
+  follow(input, (text) => ({ [name]: text }));
+  const field = parent.appendChild(make("label", { title: helpFor(name) }, worded(name), input));
+  return (edit) => {
+    field.hidden = !takes(edit, name);
+    input.value = edit[name];
   };
 }
 
@@ -63,7 +76,7 @@ export function uploader(input, open, changesFor) {
 export function fileField(parent, name, { label, accept, open, also }) {
   const input = make("input", { type: "file", id: `${name}-file`, accept, hidden: true });
   const onclick = uploader(input, open, (upload) => ({ [name]: upload, ...also }));
-  const choose = make("button", { id: name, title: model.options[name].description, onclick });
+  const choose = make("button", { id: name, title: helpFor(name), onclick });
   const remove = make("button", { ariaLabel: `Remove ${name}`, onclick: () => change({ [name]: null }) }, "×");
   parent.append(make("div", { className: "file" }, choose, remove, input));
   return (edit) => {

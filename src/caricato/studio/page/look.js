@@ -1,15 +1,16 @@
 // The controls for how the picture looks.
 
 import { answerTo } from "./answers.js";
-import { $, check, choices, make, showIn, worded } from "./dom.js";
+import { $, check, choices, make, showIn, whenChanged, worded } from "./dom.js";
 import { FIRST_EDIT, PLAIN_SHAPE } from "./edit.js";
-import { fileField, follow, optionMenu, optionSlider, slider, uploader } from "./fields.js";
+import { fileField, follow, menu, optionMenu, optionSlider, slider, uploader } from "./fields.js";
+import { PRODUCTS, backgroundOf, takes } from "./products.js";
 import { tile } from "./requests.js";
 import { Photo, Upload, model } from "./server.js";
 import { change, state } from "./state.js";
 
-const BACKGROUNDS = ["keep", "wash", "colour", "picture", "transparent"];
-const FOLDED = { style_strength: "strength", shape: "shape", like: "like", feature: "features", nudges: "points" };
+const OUTLINES = [[null, "None"], ["white", "White"], ["black", "Black"]];
+const FOLDED = { font: "font", logo: "logo", style_strength: "strength", outline: "outline", shape: "shape", like: "like", feature: "features", nudges: "points" };
 
 function styles() {
   const tiles = new Map(model.styles.map((style) => [style, make("img", { alt: "" })]));
@@ -21,17 +22,18 @@ function styles() {
 }
 
 function backgrounds() {
-  const send = (file) => new Upload(file).send();
-  const pick = uploader($("backdrop-file"), send, (backdrop) => ({ backdrop }));
-  choices($("background"), BACKGROUNDS, (background) => change({ background }));
-  $("backdrop").onclick = pick;
+  const choose = (background) => change({ background });
+  const offer = whenChanged((kinds) => choices($("background"), kinds, choose));
+  $("backdrop").onclick = uploader($("backdrop-file"), Upload.open, (backdrop) => ({ backdrop }));
   follow($("colour"), (colour) => ({ colour }));
   return (edit) => {
-    check($("background"), edit.background);
-    $("colour").value = edit.colour;
-    $("colour").hidden = edit.background !== "colour";
-    $("backdrop").hidden = edit.background !== "picture";
-    $("backdrop").textContent = edit.backdrop?.name ?? "Choose a picture…";
+    const [{ backgrounds }, kind] = [PRODUCTS[edit.product], backgroundOf(edit)];
+    $("backgrounds").hidden = !backgrounds;
+    if (!backgrounds) return;
+    offer(backgrounds);
+    check($("background"), kind);
+    Object.assign($("colour"), { value: edit.colour, hidden: kind !== "colour" });
+    Object.assign($("backdrop"), { textContent: edit.backdrop?.name ?? "Choose a picture…", hidden: kind !== "picture" });
   };
 }
 
@@ -45,20 +47,22 @@ function features() {
 
 /** What is changed inside the fold is named on it, so that nothing applies unseen. */
 function showFolded(edit) {
-  const changed = Object.keys(FOLDED).filter((name) => JSON.stringify(edit[name]) !== JSON.stringify(FIRST_EDIT[name]));
+  const usual = { ...FIRST_EDIT, ...PRODUCTS[edit.product].start };
+  const applies = (name) => takes(edit, name === "nudges" ? "landmarks" : name);
+  const changed = Object.keys(FOLDED).filter((name) => applies(name) && JSON.stringify(edit[name]) !== JSON.stringify(usual[name]));
   $("folded").textContent = worded(changed.map((name) => FOLDED[name]).join(", "));
 }
 
 export function buildLook() {
-  const oneFace = (frame) => frame !== "scene" && state.edit.face === "all" && { face: null };
   const like = { label: "Like a caricature…", accept: $("file").accept, open: Photo.open, also: { shape: null } };
   const controls = [
     styles(),
     optionSlider($("amount"), "exaggeration"),
     backgrounds(),
     optionMenu($("menus"), "expression", { none: "As in the photo" }),
-    optionMenu($("menus"), "frame", { also: oneFace }),
+    optionMenu($("menus"), "frame"),
     optionSlider($("strength"), "style_strength"),
+    menu($("strength"), "outline", OUTLINES),
     optionMenu($("shapes"), "shape", { none: "By chance", also: () => ({ like: null }) }),
     fileField($("shapes"), "like", like),
     ...features(),

@@ -4,10 +4,12 @@ import { buildCommand } from "./command.js";
 import { $, check, choices } from "./dom.js";
 import { buildFaces } from "./faces.js";
 import { buildGallery } from "./gallery.js";
+import { buildGoods } from "./goods.js";
 import { buildLook } from "./look.js";
-import { buildOutput } from "./output.js";
+import { buildPeople } from "./people.js";
 import { catchUp, failure } from "./pictures.js";
 import { buildPoints } from "./points.js";
+import { PRODUCTS } from "./products.js";
 import { uploadsIn } from "./server.js";
 import { listenForPhotos } from "./sources.js";
 import { buildStage } from "./stage.js";
@@ -27,8 +29,9 @@ function buildToolbar() {
     event.preventDefault();
     action();
   });
-  return ({ view, past, future }) => {
+  return ({ edit, view, past, future }) => {
     check($("view"), view);
+    $("view").disabled = !PRODUCTS[edit.product].views;
     $("undo").disabled = !past.length;
     $("redo").disabled = !future.length;
   };
@@ -55,9 +58,8 @@ function forgetUnused() {
   };
 }
 
-const parts = [buildToolbar, buildStage, buildPoints, buildGallery, buildFaces, buildLook, buildOutput, buildCommand].map(
-  (build) => build(),
-);
+const builders = [buildToolbar, buildStage, buildPoints, buildGallery, buildFaces, buildLook, buildGoods, buildPeople, buildCommand];
+const parts = builders.map((build) => build());
 watch(forgetUnused());
 watch(catchUp);
 watch(buildError());

@@ -1,19 +1,12 @@
 // What Download saves. The command is written from the same description, so the two agree.
 
-import { $, save } from "./dom.js";
-import { menu } from "./fields.js";
-import { VARIANTS, optionsOf } from "./requests.js";
-import { ask } from "./server.js";
-import { state, tell, update } from "./state.js";
+import { VARIANTS, optionsOf, pageOptions, poster, stickerOptions } from "./requests.js";
 
-const SIZES = [[null, "As the photo"], [512, "512 px"], [1024, "1024 px"], [3000, "3000 px"]];
-const FORMATS = [["png", "PNG"], ["jpg", "JPEG"], ["webp", "WebP"], ["gif", "Morphing GIF"]];
-
-/** The `request` for the file, its `name`, and the `verb`, `inputs` and `flags` of its command. Null until known. */
+/** The `request` for the file and `what` it is, with the `verb`, `inputs` and `flags` of its command. Null until known. */
 export function outputOf({ edit, view }) {
-  const { photo, format, size } = edit;
-  const made = (what, ending, verb, request, flags = request.options) =>
-    flags && { what, name: `${photo.stem}-${what}.${ending}`, verb, inputs: [photo], request, flags };
+  const { photo, product, format, size } = edit;
+  const made = (what, ending, verb, request, flags = request?.options, inputs = [photo]) =>
+    flags && { what, name: `${photo.stem}-${what}.${ending}`, verb, inputs, request, flags };
   const drawn = (more) => ({ photo, path: "/draw", options: optionsOf(edit, more) });
 
   if (view === "parts") return made("parts", "png", "parse", { photo, path: "/parts?kind=overlay" }, { overlay: true });
@@ -21,22 +14,12 @@ export function outputOf({ edit, view }) {
     const flags = optionsOf(edit, { style: null, variants: VARIANTS, sheet: true });
     return made("variants", "png", "draw", drawn({ style: null, sheet: VARIANTS }), flags);
   }
+  if (product === "stickers") return made("stickers", "zip", "stickers", { photo, path: "/stickers", options: stickerOptions(edit) });
+  if (product === "poster") {
+    const request = poster(edit, { format });
+    const flags = request && { ...request.options, photos: null, format: null, output: `poster.${format}` };
+    return made("poster", format, "poster", request, flags, [photo, ...edit.others]);
+  }
+  if (product === "print") return made("print", format, "draw", drawn({ ...pageOptions(edit), format }));
   return made("caricature", format, "draw", drawn({ size, format, animate: format === "gif" ? "morph" : null }));
-}
-
-export function buildOutput() {
-  const controls = [menu($("file-menus"), "size", SIZES), menu($("file-menus"), "format", FORMATS, { label: "Save as" })];
-  $("download").onclick = async () => {
-    const { request, name } = outputOf(state);
-    update({ saving: true });
-    await ask(request).then(async (response) => save(await response.blob(), name)).catch(tell);
-    update({ saving: false, notice: state.notice });
-  };
-
-  return () => {
-    const output = outputOf(state);
-    controls.forEach((show) => show(state.edit));
-    $("download").disabled = !output || state.saving;
-    if (output) $("download").textContent = `${state.saving ? "Making" : "Download"} the ${output.what}`;
-  };
 }

@@ -22,7 +22,7 @@ function* needed() {
     yield { request: requests.drag(state), quick: true, layer: "patch" };
   } else {
     const request = requests.fine(state);
-    if (gesture && !answerTo(request)) yield { request: requests.draft(state), quick: true, layer: "picture" };
+    if (gesture && !answerTo(request) && edit.product !== "poster") yield { request: requests.draft(state), quick: true, layer: "picture" };
     yield { request, layer: "picture", afterPause: Boolean(gesture) };
   }
 }
@@ -41,8 +41,10 @@ export function failure() {
 /** The picture to show and, in a drag, the `patch` around the face that stands in for it. `current` says that it is the last word. */
 export function shown() {
   const { photo } = state.edit;
-  const picture = answerTo(requests.fine(state));
+  const request = requests.fine(state);
+  const picture = answerTo(request);
   if (picture) latest = { photo, picture };
+  if (!request && state.edit.product === "poster") return {};
   return latest.photo === photo ? { ...latest, current: Boolean(picture) } : {};
 }
 
@@ -61,10 +63,11 @@ export function catchUp() {
 }
 
 async function start(next) {
+  const { photo } = state.edit;
   const { request, layer, control } = (underWay = { ...next, control: new AbortController() });
   await fetchAnswer(request, control.signal);
   const answer = answerTo(request);
-  if (answer && layer === "picture") latest = { photo: request.photo, picture: answer };
+  if (answer && layer === "picture") latest = { photo, picture: answer };
   if (answer && layer === "patch") latest = { ...latest, patch: answer };
   underWay = null;
   redraw();

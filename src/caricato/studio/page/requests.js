@@ -2,28 +2,41 @@
 
 import { answerTo } from "./answers.js";
 import { worded } from "./dom.js";
-import { mainFace } from "./edit.js";
+import { oneFace, peopleOf } from "./edit.js";
+import { backgroundOf, takes } from "./products.js";
 import { model } from "./server.js";
 
 const [PROBE_SIZE, TILE_SIZE, VARIANT_SIZE, DRAFT_SIZE, FINE_SIZE] = [32, 160, 360, 512, 1100];
 const [ZOOMED_FACE, MOST_ZOOMED_SIZE] = [240, 2400];
+const MOST_HELD_PIXELS = 160e6;
 export const VARIANTS = 9;
 
-function plainOptions(edit) {
-  const { exaggeration, shape, feature, like, expression, style, style_strength, seed, frame, face } = edit;
-  const background = { colour: edit.colour, picture: edit.backdrop ?? "keep" }[edit.background] ?? edit.background;
-  return { exaggeration, shape, feature, like, expression, style, style_strength, seed, frame, background, face };
+const LOOK = ["exaggeration", "shape", "feature", "like", "expression", "style", "style_strength", "seed"];
+
+/** The option `face` for a picture that holds one. */
+const alone = (edit) => (oneFace(edit).largest ? null : oneFace(edit).number);
+
+/** Those of the named options that the edit's product takes. */
+function taken(edit, ...names) {
+  const kind = backgroundOf(edit);
+  const background = { colour: edit.colour, picture: edit.backdrop ?? "keep" }[kind] ?? kind;
+  const values = { ...edit, background, face: takes(edit, "frame") && edit.frame === "scene" ? edit.face : alone(edit) };
+  return Object.fromEntries(names.filter((name) => takes(edit, name)).map((name) => [name, values[name] === "" ? null : values[name]]));
 }
 
+const plainOptions = (edit) => taken(edit, ...LOOK, "frame", "background", "outline", "face");
+export const pageOptions = (edit) => taken(edit, "paper", "title", "caption", "font", "logo");
+
+const formatFor = ({ background, frame, outline }) => (background === "transparent" || frame === "circle" || outline ? "png" : "jpg");
+
 function preview(edit, options, path = "/preview") {
-  const clear = options?.background === "transparent" || options?.frame === "circle";
-  return options && { photo: edit.photo, path, options: { ...options, format: clear ? "png" : "jpg" } };
+  return options && { photo: edit.photo, path, options: { ...options, format: formatFor(options) } };
 }
 
 /** Finds where the points lie before any is dragged. Nudges count from there, so they outlast other changes. */
-export const probe = (edit) => preview(edit, { ...plainOptions(edit), style: "photo", style_strength: 1, size: PROBE_SIZE });
+export const probe = (edit) => preview(edit, { ...plainOptions(edit), style: "photo", style_strength: 1, outline: null, size: PROBE_SIZE });
 
-export const isNudged = (edit) => Object.keys(edit.nudges).length > 0;
+export const isNudged = (edit) => takes(edit, "landmarks") && Object.keys(edit.nudges).length > 0;
 
 /** Where the points of one of the probe's faces should be. */
 export function pointsOf({ number, target }, { nudges }) {
@@ -35,7 +48,7 @@ export function pointsOf({ number, target }, { nudges }) {
 export function shownFace({ edit, pointsOf: wanted }) {
   const faces = answerTo(probe(edit))?.faces;
   const numbered = (number) => faces?.find((face) => face.number === number);
-  return numbered(wanted) ?? numbered(mainFace(edit.photo).number) ?? faces?.[0];
+  return numbered(wanted) ?? numbered(oneFace(edit).number) ?? faces?.[0];
 }
 
 /** The options of `caricato draw` for an edit's picture, with `more`. */
@@ -58,8 +71,27 @@ function fineSize(state) {
   return Math.round(Math.min(Math.max(size, FINE_SIZE), MOST_ZOOMED_SIZE));
 }
 
-export const draft = ({ edit }) => preview(edit, optionsOf(edit, { size: DRAFT_SIZE }));
-export const fine = (state) => preview(state.edit, optionsOf(state.edit, { size: fineSize(state) }));
+export function poster(edit, more) {
+  const { photo, others } = edit;
+  const people = peopleOf(edit);
+  if (people.length < 2) return null;
+  // The server holds only so many pixels. Past that it holds the files, and reads them for each poster.
+  const many = others.reduce((sum, { width, height }) => sum + width * height, 0) > MOST_HELD_PIXELS;
+  const photos = [photo, ...others.map((other) => (many ? other.unread : other))];
+  const face = others.length ? "largest" : people.map(({ number }) => number);
+  const names = people.map(({ key }) => edit.names[key] ?? "");
+  const options = { ...plainOptions(edit), ...pageOptions(edit), photos, face, names: names.some(Boolean) ? names : null };
+  return { path: "photos/poster", options: { ...options, ...more } };
+}
+
+/** Only the view "picture" shows the page around the picture. */
+function main({ edit, view }, size) {
+  if (edit.product === "poster") return poster(edit, { size, format: formatFor(edit) });
+  return preview(edit, optionsOf(edit, { ...(view === "picture" && pageOptions(edit)), size }));
+}
+
+export const draft = (state) => main(state, DRAFT_SIZE);
+export const fine = (state) => (gallery(state) ? null : main(state, fineSize(state)));
 
 /** The picture from before the drag that is going on, bent to follow it. */
 export function drag(state) {
@@ -68,18 +100,13 @@ export function drag(state) {
   return preview(before, optionsOf(before, { size: fineSize(state), to, closeup: true }), "/drag");
 }
 
-const oneFace = ({ face }) => (face === "all" ? null : face);
-
 export function tile(edit, style) {
-  return preview(edit, { seed: edit.seed, face: oneFace(edit), style, frame: "square", size: TILE_SIZE });
+  return preview(edit, { seed: edit.seed, face: alone(edit), style, frame: "square", size: TILE_SIZE });
 }
 
 export const variantList = ({ seed }) => ({ path: "variants", options: { seed, sheet: VARIANTS } });
 
-export function stickerOptions(edit) {
-  const options = { ...plainOptions(edit), expression: null, face: oneFace(edit), outline: edit.border };
-  return Object.fromEntries(Object.entries(options).filter(([name]) => name in model.sticker_options));
-}
+export const stickerOptions = (edit) => ({ ...plainOptions(edit), outline: edit.outline ?? "none" });
 
 /** The cells of a view that shows several pictures, each with its `request`; else null. */
 export function gallery({ edit, view }) {

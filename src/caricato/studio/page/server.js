@@ -41,6 +41,10 @@ export class Upload {
     this.file = file;
   }
 
+  static open(file) {
+    return new Upload(file).send();
+  }
+
   get name() {
     return this.file.name;
   }
@@ -73,6 +77,8 @@ export class Upload {
 /** A picture with faces. Once open, it has `width`, `height`, `faces` and an `image` to show. */
 export class Photo extends Upload {
   route = "photos";
+  /** The same file, for the server to hold as it is. */
+  unread = new Upload(this.file);
 
   static async open(file, turn = 0) {
     const photo = await Object.assign(new Photo(file), { turn, query: `?turn=${turn}` }).send();
@@ -90,6 +96,11 @@ export class Photo extends Upload {
 
   async content() {
     return this.turn ? (await ask({ photo: this, path: "?whole=true" })).blob() : this.file;
+  }
+
+  forget() {
+    super.forget();
+    this.unread.forget();
   }
 }
 

@@ -11,7 +11,9 @@ const [PHOTO_SIDE, ZOOMED_SIDE] = [1200, 1000];
 const ZOOM_ROOM = 1.7; // The zoomed view's side, in extents of the face's points.
 
 /** From a drawn picture to the photo. A canvas counts from pixels' corners, the API from centres. */
-function toPhoto({ to_photo: [[a, c, e], [b, d, f]] }) {
+function toPhoto({ to_photo }) {
+  if (!to_photo) return new DOMMatrix(); // A poster is of no one photo.
+  const [[a, c, e], [b, d, f]] = to_photo;
   return new DOMMatrix().translate(0.5, 0.5).multiply(new DOMMatrix([a, b, c, d, e, f])).translate(-0.5, -0.5);
 }
 
@@ -71,7 +73,7 @@ export function buildStage() {
     const { photo } = edit;
     const { picture, patch, current } = view === "parts" ? {} : shown();
     const outlines = view === "parts" && answerTo(parts(edit));
-    const comparing = view === "compare" && picture;
+    const comparing = view === "compare" && picture?.to_photo;
     $("frame").hidden = Boolean(gallery(state));
     $("frame").ariaBusy = !(current || outlines);
     $("split").hidden = !comparing;

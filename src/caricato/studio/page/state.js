@@ -1,6 +1,7 @@
 // All that the page knows. Controls change it only through here, and show only what is here.
 
 import { FIRST_EDIT, settled } from "./edit.js";
+import { PRODUCTS } from "./products.js";
 
 export const state = {
   edit: FIRST_EDIT,
@@ -28,6 +29,7 @@ export function redraw() {
 
 export function update(changes) {
   Object.assign(state, { notice: null, actions: state.actions + 1 }, changes);
+  if (!PRODUCTS[state.edit.product].views) state.view = "picture";
   redraw();
 }
 

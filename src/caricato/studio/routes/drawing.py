@@ -7,10 +7,11 @@ from fastapi import Response
 from caricato.core.errors import OptionError
 from caricato.jobs.drag import Drag
 from caricato.jobs.variants import vary
+from caricato.media.encode import STILL
 from caricato.studio.answers import Preview, Variant
 from caricato.studio.openapi import gives, takes_json, takes_upload
-from caricato.studio.requests import DrawRequest, StickerRequest
-from caricato.studio.schema import FORMATS, refuse_paths
+from caricato.studio.requests import DrawRequest, PosterRequest, StickerRequest
+from caricato.studio.schema import FORMATS, MEDIA_TYPES, refuse_paths
 from caricato.studio.service import Call, Called, Options, Uploaded, new_router
 
 _USUAL_VARIANTS = 9
@@ -86,3 +87,22 @@ async def stickers_once(call: Called, upload: Uploaded) -> Response:
 async def stickers(call: Called, id: str, options: Options) -> Response:
     """A zip of stickers, or with `expression` that one sticker."""
     return await call.make_of_held(_pack(call, options), id)
+
+
+@router.post("/poster", **takes_upload("PosterForm"), **gives(*STILL))
+async def poster_once(call: Called, upload: Uploaded) -> Response:
+    """A poster of one photo of a group, or of a photo of each person. Nothing is kept."""
+    return await _poster(call, upload.options, upload.files)
+
+
+@router.post("/photos/poster", **takes_json("PosterOptions"), **gives(*STILL))
+async def poster(call: Called, options: Options) -> Response:
+    """A poster of the uploads whose ids are `photos`."""
+    photos = options.pop("photos", None)
+    return await _poster(call, options, photos)
+
+
+async def _poster(call: Call, options: dict[str, Any], photos: object) -> Response:
+    asked = PosterRequest.of(call.artist.model, call.store, options, photos)
+    content = await call.work(asked.pixels(), asked.make)
+    return Response(content, media_type=MEDIA_TYPES[asked.format])
