@@ -9,12 +9,12 @@ from caricato.expression.level import blur
 from caricato.geometry import affine
 from caricato.geometry.blend import grown
 from caricato.geometry.view import View
+from caricato.vectors.cloth import draw_cloth, folds
 from caricato.vectors.colours import INK, to_lab
 from caricato.vectors.hair import hair_colour
-from caricato.vectors.head import OUTLINE
-from caricato.vectors.marks import DOWN, Group, Mark, Piece, Shape, outlined
-from caricato.vectors.patches import draw_cloth, folds, solid, swept
+from caricato.vectors.marks import DOWN, Group, Mark, Piece, Shape, contour, edged
 from caricato.vectors.sitter import FACE, Sitter
+from caricato.vectors.tracing import solid, swept
 
 PEN = 2.6
 """The pen's width on a body's canvas, in pixels."""
@@ -25,7 +25,7 @@ _CHIN_SHADOW = 0.11  # How far down the neck it falls, in sizes of the face.
 def draw_body(sitter: Sitter, upright: View) -> Piece:
     """On the part of a view that the person reaches."""
     scene, head = sitter.scene, sitter.head
-    reach = View.around(head.figure.outline("person"), margin=10 * sitter.pen_width)
+    reach = View.around(head.figure.outline("person"), margin=0.5 * head.size)
     canvas = upright.window(reach.corners())[0]
     where = sitter.past_floor(canvas.grid())
     person, neck = head.figure.at("person", where), head.neck_at(where)
@@ -48,29 +48,20 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
         Group("clothes", draw_cloth(lab, core, PEN)),
     ]
     near = grown(whole, 3 * PEN)
-    if (hair[inside] > 0.5).any() and (rings := swept(np.minimum(hair, near), PEN)):
-        colour = hair_colour(lab[inside & (hair > 0.5)])
-        marks.append(
-            Group("hair", [Shape(rings, colour), *(outlined(r, 0.7 * PEN, INK) for r in rings)])
-        )
+    if (on_hair := inside & (hair > 0.5)).any() and (rings := swept(np.minimum(hair, near), PEN)):
+        marks.append(edged("hair", [Shape(rings, hair_colour(lab[on_hair]))], rings, PEN, INK))
     if rings := swept(np.minimum(bare, near), PEN, 20):
-        own = inside & (bare > 0.5) & (lifted < 0.1)
-        jaw = sitter.jaw + _CHIN_SHADOW * FACE * DOWN
-        chin = affine.apply(
-            sitter.canvas.into(canvas), np.vstack([sitter.points[:1], jaw, sitter.points[16:17]])
-        )
-        tones = [
-            Shape(rings, sitter.skin),
-            Shape([chin], sitter.shade),
-            *folds(lab, own, PEN, sitter.crease),
-        ]
-        marks.append(
-            Group(
-                "skin", [Group(None, tones, rings), *(outlined(r, 0.75 * PEN, INK) for r in rings)]
-            )
-        )
-    edge = Group("outline", [outlined(ring, OUTLINE * PEN, INK) for ring in outline])
-    return Piece(canvas, Group(None, [Group(None, marks, outline), edge]), outline)
+        lines = folds(lab, inside & (bare > 0.5) & (lifted < 0.1), PEN, sitter.crease)
+        tones = [Shape(rings, sitter.skin), _chin_shadow(sitter, canvas), *lines]
+        marks.append(edged("skin", tones, rings, PEN, INK))
+    drawn = Group(None, [Group(None, marks, outline), contour(outline, PEN, INK)])
+    return Piece(canvas, drawn, outline)
+
+
+def _chin_shadow(sitter: Sitter, canvas: View) -> Shape:
+    p, lowered = sitter.points, sitter.jaw + _CHIN_SHADOW * FACE * DOWN
+    ring = affine.apply(sitter.canvas.into(canvas), np.vstack([p[0], lowered, p[16]]))
+    return Shape([ring], sitter.shade)
 
 
 def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -> np.ndarray:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from caricato.core.arrays import Points
@@ -29,11 +31,16 @@ _RIM = np.array(
 _FOLD = np.array([(0.15, 0.27), (0.48, 0.17), (0.66, 0.3), (0.58, 0.52), (0.3, 0.72)])
 
 
-def draw_ears(sitter: Sitter, beside: np.ndarray) -> tuple[Group, list[Points]]:
-    """Their inner lines, and their outlines. `beside` is the skin outside the jaw."""
-    x, y = sitter.grid
-    marks: list[Mark] = []
-    rims = []
+class Ear(NamedTuple):
+    rim: Points
+    fold: Points
+    width: float
+    """Negative on the left."""
+
+
+def find_ears(sitter: Sitter, beside: np.ndarray) -> list[Ear]:
+    """`beside` is the skin outside the jaw."""
+    (x, y), ears = sitter.grid, []
     for edge, way in ((sitter.jaw[:40], -1), (sitter.jaw[:-41:-1], 1)):
         out = way * (x - np.interp(y[:, :1], edge[:, 1], edge[:, 0]))
         level = (y > edge[0, 1] - 0.12 * FACE) & (y < edge[0, 1] + 0.36 * FACE)
@@ -47,7 +54,14 @@ def draw_ears(sitter: Sitter, beside: np.ndarray) -> tuple[Group, list[Points]]:
         rim, fold = (curves.spline(own) * (way * width, height) + (0, top) for own in (_RIM, _FOLD))
         for line in (rim, fold):
             line[:, 0] += curves.smoothed(np.interp(line[:, 1], edge[:, 1], edge[:, 0]), 3)
-        rims.append(rim)
-        marks.append(dab(fold[4:] - (0.2 * way * width, 0), 0.4 * width, sitter.shade))
+        ears.append(Ear(rim, fold, way * width))
+    return ears
+
+
+def draw_ears(sitter: Sitter, ears: list[Ear]) -> Group:
+    """What lies within them. Their rims are part of the head's outline."""
+    marks: list[Mark] = []
+    for _, fold, width in ears:
+        marks.append(dab(fold[4:] - (0.2 * width, 0), 0.4 * abs(width), sitter.shade))
         marks.append(tapered(fold, 0.65 * sitter.pen, mixed(sitter.crease, INK, 0.2), 0.3))
-    return Group("ears", marks), rims
+    return Group("ears", marks)

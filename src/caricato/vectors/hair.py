@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -16,14 +16,18 @@ from caricato.geometry.blend import grown
 from caricato.vectors import strokes
 from caricato.vectors.colours import INK, lightness, mixed, to_rgb, toned, usual
 from caricato.vectors.marks import Colour, Mark, Shape, dab, tapered
-from caricato.vectors.patches import area, evened, swept
+from caricato.vectors.tracing import area, evened, swept
 
 # Lengths are in widths of the pen.
-_DARKEST, _RICHER, _WARMER = 9, 1.3, 2
+_DARKEST, _RICHER, _WARMER = 9, 1.3, 3
 _HUES, _DYED = (35, 82), 16  # In degrees, of natural hair; more chroma than this keeps its hue.
 _GRAIN = 2.2  # The hair's direction is averaged over this.
 _CURLY = 0.27  # Hair whose grain is less clear than this is drawn in curls.
 _STRANDS = ((15, 1.1), (50, 2.4))  # The hair's L*, and the distance between its strands.
+_LOCKS = strokes.Spacing(apart=2.2, shortest=11, longest=24)
+_GLEAMS = strokes.Spacing(apart=1.9, shortest=5, longest=24, pull=0.15)
+_PARTINGS = strokes.Spacing(apart=2.2, shortest=7, longest=60, pull=0.1)
+_STRAND = strokes.Spacing(apart=1, shortest=5, longest=40)
 _TIP = 3.4  # How far a lock may reach past the hair's edge.
 _CURL = 2.3  # A curl's radius.
 _DARK_SHARE, _DARK_TONE, _LIGHT_TONE = 35, -9, 13  # A percentile; then in L*.
@@ -32,7 +36,7 @@ _DARK_SHARE, _DARK_TONE, _LIGHT_TONE = 35, -9, 13  # A percentile; then in L*.
 def hair_colour(lab: np.ndarray) -> Colour:
     """From its Lab colours, count × 3. Fair hair is its lit strands, and dark hair its depths."""
     fair = np.interp(np.median(lab[:, 0]), (18, 45), (0, 1))
-    light, a, b = usual(lab, 25 + 30 * fair, 70 + 22 * fair)
+    light, a, b = usual(lab, 15 + 40 * fair, 60 + 32 * fair)
     chroma, hue = np.hypot(a, b), np.degrees(np.arctan2(b, a))
     if 0.5 < chroma < _DYED:
         # Under a cast, brown hair may look green or violet.
@@ -109,16 +113,7 @@ class Hair:
             reach = grown(self.level, _TIP * pen) > 0.5
             near = reach * (3 + self.level - self._relief.clip(-1, 1))
             blur_level = blur(self.level, 2.5 * pen)
-            for line in strokes.follow(
-                near,
-                self._angle,
-                start=3.6,
-                stop=1,
-                apart=2.2 * pen,
-                shortest=11 * pen,
-                longest=24 * pen,
-                pull=0,
-            ):
+            for line in strokes.follow(near, self._angle, (3.6, 1), _LOCKS, pen):
                 # A lock that only grazes the edge would make a lump in it.
                 if (
                     curves.values_at(blur_level, line).max() > 0.9
@@ -139,42 +134,17 @@ class Hair:
             ink = gleam if lightness(colour) < 35 else line
             return marks + [tapered(curl, 0.65 * pen, ink) for curl in self._curls()]
         shine = self._inside * (0.5 * self._relief + (light - middle) / (bright - middle + 1e-3))
-        gleams = strokes.follow(
-            shine,
-            self._angle,
-            start=1.0,
-            stop=0.3,
-            apart=1.9 * pen,
-            shortest=5 * pen,
-            longest=24 * pen,
-            pull=0.15,
-        )
+        gleams = strokes.follow(shine, self._angle, (1, 0.3), _GLEAMS, pen)
         depth = (self.level > 0.5) * (3 - self._relief.clip(-2))
-        partings = strokes.follow(
-            depth,
-            self._angle,
-            start=2.6,
-            stop=1,
-            apart=2.2 * pen,
-            shortest=7 * pen,
-            longest=60 * pen,
-            pull=0.1,
-        )
+        partings = strokes.follow(depth, self._angle, (2.6, 1), _PARTINGS, pen)
         # With no colour to show it, dark hair is told by its many strands.
-        apart = np.interp(lightness(colour), *zip(*_STRANDS, strict=True)) * pen
+        apart = np.interp(lightness(colour), *zip(*_STRANDS, strict=True))
         room = np.ones_like(depth)
         cv2.polylines(
-            room, [lock.astype(np.int32) for lock in partings], False, (0,), round(2 * apart)
+            room, [lock.astype(np.int32) for lock in partings], False, (0,), round(2 * apart * pen)
         )
         strands = strokes.follow(
-            room * depth,
-            self._angle,
-            start=1,
-            stop=0.5,
-            apart=apart,
-            shortest=5 * pen,
-            longest=40 * pen,
-            pull=0,
+            room * depth, self._angle, (1, 0.5), replace(_STRAND, apart=apart), pen
         )
         marks += [dab(lock, 1.4 * pen, gleam) for lock in gleams]
         marks += [tapered(lock, 0.6 * pen, None) for lock in strands]

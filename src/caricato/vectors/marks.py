@@ -22,6 +22,7 @@ DOWN = np.array([0, 1])
 _TOLERANCE = 0.5  # Of the written curves, in the drawing's units.
 _LIGHT = np.array([-0.6, -0.8])  # Towards the light. An outline is thinner on that side.
 _SWELL = 0.3
+_EDGE, _CONTOUR = 0.75, 1.25  # In widths of the pen.
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,19 @@ def outlined(ring: Points, width: float, colour: Colour | None) -> Stroke:
     lit = (np.stack([-y, x], 1) @ _LIGHT) / np.hypot(x, y).clip(1e-9)
     widths = width * (1 - _SWELL * curves.smoothed(lit, 4, closed=True))
     return Stroke(np.vstack([ring, ring[:2]]), np.append(widths, widths[:2]), colour)
+
+
+def edged(
+    name: str, marks: Sequence[Mark], rings: Sequence[Points], pen: float, ink: Colour
+) -> Group:
+    """Marks that show only within some rings, and a line round those."""
+    lines = (outlined(ring, _EDGE * pen, ink) for ring in rings)
+    return Group(name, [Group(None, marks, rings), *lines])
+
+
+def contour(rings: Sequence[Points], pen: float, ink: Colour) -> Group:
+    """The heavier line round a whole head or body."""
+    return Group("outline", [outlined(ring, _CONTOUR * pen, ink) for ring in rings])
 
 
 def _moved(mark: Mark, matrix: Affine) -> Mark:

@@ -18,6 +18,7 @@ _TEETH, _THROAT, _TONGUE = np.array([[255, 253, 248], [74, 22, 30], [222, 104, 1
 # In sizes of the face:
 _PARTED = 0.02  # Lips with a smaller gap are drawn shut.
 _TEETH_HEIGHT = 0.075  # The most.
+_HANGING, _TONGUE_WIDTH = 0.04, 0.46  # How far a tongue shows below the lip; and of the mouth.
 _LIFT = 0.012  # The corners of a level mouth rise by this, as an artist is kind.
 _LIP_LIGHT, _LIP_RED = (-24, -6), (5, 34)  # The least and most that L* and a* differ from skin's.
 
@@ -76,7 +77,27 @@ def draw_mouth(sitter: Sitter, lips: Lips) -> Group:
             1,
         )
         marks.append(tapered(curve(*tuck), 0.6 * pen, sitter.crease))
-    return Group("mouth", marks)
+    return Group("mouth", marks + _tongue(sitter, lips))
+
+
+def _tongue(sitter: Sitter, lips: Lips) -> list[Mark]:
+    """One that hangs out. The parts take it for a lower lip that reaches past its landmarks."""
+    p = sitter.level.points
+    down = np.arange(0, 0.2, 0.005)
+    on_lip = sitter.level.chance(parts.LIPS[1], (p[57] + np.outer(down, DOWN))[None].astype("f4"))[
+        0
+    ]
+    if (beyond := down[np.argmin(on_lip > 0.5)]) < _HANGING:
+        return []
+    root, tip = lips.upper[MIDDLE], sitter.drawn((p[57] + beyond * DOWN)[None])[0]
+    x = root[0] + _TONGUE_WIDTH * lips.width / 2 * ALONG
+    top = np.stack([x, np.interp(x, *lips.upper.T) + 0.3 * sitter.pen], 1)
+    edge = top + np.outer((1 - np.abs(ALONG) ** 3) ** 0.4, tip - root)
+    return [
+        Shape([np.vstack([edge, top[-2:0:-1]])], _TONGUE),
+        tapered(edge, 0.8 * sitter.pen, _THROAT, ends=0.6),
+        tapered(np.linspace(root, mixed(root, tip, 0.65), 6), 0.6 * sitter.pen, _THROAT, 0.2),
+    ]
 
 
 def _inside(sitter: Sitter, lips: Lips) -> list[Mark]:
@@ -86,7 +107,7 @@ def _inside(sitter: Sitter, lips: Lips) -> list[Mark]:
     light, red, _ = np.median(
         curves.values_at(sitter.lab, where.reshape(-1, 2)).reshape(*where.shape[:2], 3), 1
     ).T
-    white = light - red > min(0.62 * (sitter.skin_lab[0] - sitter.skin_lab[1]), 30)
+    white = light - red / 2 > 0.5 * (sitter.skin_lab[0] - sitter.skin_lab[1] / 2)
     height = min(lips.gap, _TEETH_HEIGHT * FACE) if white.any() else 0
     if white.mean() > 0.5 or (height and lips.gap < 1.4 * height):
         height = lips.gap

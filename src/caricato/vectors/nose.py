@@ -14,85 +14,52 @@ from caricato.vectors.sitter import Sitter
 
 _FLARE = (0.015, 0.055)  # How far a wing reaches past its landmark, in sizes of the face.
 _TURNED = 0.22  # Past this turn, the bridge's far side is an outline.
+# Each curve runs beside some landmarks: outward and down from each, in half widths of the nose.
+_BRIDGE = ((0.42, 0.1), (0.33, 0), (0.42, 0), (0.58, -0.15))
+_GLEAM = ((-0.08, -0.1), (-0.08, -0.1), (-0.08, -0.05))
+_WING = ((-0.17, -0.36), (-0.02, -0.1), (-0.02, 0.13), (0.03, 0.02))
+_NOSTRIL = ((-0.1, -0.05), (-0.1, -0.13), (-0.16, -0.02))
+_BASE = ((0.05, -0.05), (0, 0.02), (-0.05, -0.05))
+_SHADOW_BELOW = ((0, 0), (0, 0), (0, 0.16), (0, 0), (0, 0))
+_SHADOW_ABOVE = ((0, 0), (0.1, -0.28), (0, 0), (-0.1, -0.28), (0, 0))
 
 
 def wings_of(sitter: Sitter) -> Points:
     """The widest place of each wing, on the canvas."""
-    p, wings = sitter.level.points, []
+    p, wings, step = sitter.level.points, [], 0.004
     for base, way in ((p[31], -1), (p[35], 1)):
-        where = patch(base - (0.08, 0.06), base + np.array([0.08, -0.01]), 0.004)
+        where = patch(base - (0.08, 0.06), base + np.array([0.08, -0.01]), step)
         beyond = way * (where[0, :, 0] - base[0]) > 0
-        flare = 0.004 * sitter.level.chance(parts.NOSE, where)[:, beyond].sum(1).max()
+        flare = step * sitter.level.chance(parts.NOSE, where)[:, beyond].sum(1).max()
         wings.append(base + np.array([way * np.clip(flare, *_FLARE), -0.035]))
     return sitter.drawn(np.array(wings))
 
 
 def draw_nose(sitter: Sitter, wings: Points, dark_side: int) -> Group:
     """`dark_side` is -1 if the shadow falls on the left, and 1 if on the right."""
-    p, pen = sitter.points, sitter.pen
-    line = mixed(sitter.crease, INK, 0.55)
-    half, tip = (wings[1, 0] - wings[0, 0]) / 2, p[30]
-    way = int(np.sign(sitter.turn)) if abs(sitter.turn) > _TURNED else dark_side
+    p, pen, line = sitter.points, sitter.pen, mixed(sitter.crease, INK, 0.55)
+    (left, right), tip = wings, p[30]
+    half, turned = abs(right[0] - left[0]) / 2, abs(sitter.turn) > _TURNED
+    side = int(np.sign(sitter.turn)) if turned else dark_side
 
-    def beside(point: Points, across: float, down: float = 0) -> Points:
-        return point + half * np.array([across, down])
+    def beside(points: list[Points], offsets: tuple, way: int = 1) -> Points:
+        return curves.spline(np.array(points) + half * np.array(offsets) * (way, 1))
 
-    bridge = [
-        beside(p[27], 0.42 * way, 0.1),
-        beside(p[28], 0.33 * way),
-        beside(p[29], 0.42 * way),
-        beside(tip, 0.58 * way, -0.15),
-    ]
-    side = curves.spline(np.array(bridge))
-    under = curves.spline(np.array([wings[0], p[31], beside(p[33], 0, 0.16), p[35], wings[1]]))
-    over = curves.spline(
-        np.array(
-            [
-                wings[1],
-                beside(p[34], 0.1, -0.28),
-                (tip + 1.4 * p[33]) / 2.4,
-                beside(p[32], -0.1, -0.28),
-                wings[0],
-            ]
-        )
-    )
+    bridge = beside(list(p[27:31]), _BRIDGE, side)
+    below = beside([left, p[31], p[33], p[35], right], _SHADOW_BELOW)
+    above = beside([right, p[34], mixed(tip, p[33], 0.6), p[32], left], _SHADOW_ABOVE)
+    gleam = beside([p[29], (p[29] + tip) / 2, tip], _GLEAM, side)
     marks: list[Mark] = [
-        Shape([np.vstack([under, over[1:-1]])], sitter.shade),
-        dab(beside(side, 0.1 * way), 0.3 * half, sitter.shade, 0.7),
-        dab(
-            curves.spline(
-                np.array(
-                    [
-                        beside(p[29], -0.08 * way, -0.1),
-                        beside((p[29] + tip) / 2, -0.08 * way, -0.1),
-                        beside(tip, -0.08 * way, -0.05),
-                    ]
-                )
-            ),
-            0.2 * half,
-            toned(sitter.skin, 6, 0.92),
-            0.75,
-        ),
+        Shape([np.vstack([below, above[1:-1]])], sitter.shade),
+        dab(bridge + half * np.array([0.1 * side, 0]), 0.3 * half, sitter.shade, 0.7),
+        dab(gleam, 0.2 * half, toned(sitter.skin, 6, 0.92), 0.75),
+        tapered(bridge, 0.7 * pen, line, 0.7)
+        if turned
+        else tapered(bridge[5:-3], 0.45 * pen, None),
+        tapered(beside(list(p[32:35]), _BASE), 0.7 * pen, line),
     ]
-    marks.append(
-        tapered(side, 0.7 * pen, line, 0.7)
-        if abs(sitter.turn) > _TURNED
-        else tapered(side[5:-3], 0.45 * pen, None)
-    )
-    for wing, base, inner, way in ((wings[0], p[31], p[32], -1), (wings[1], p[35], p[34], 1)):
-        arc = [
-            beside(wing, -0.17 * way, -0.36),
-            beside(wing, -0.02 * way, -0.1),
-            beside(wing, -0.02 * way, 0.13),
-            beside(base, 0.03 * way, 0.02),
-        ]
-        marks.append(tapered(curves.spline(np.array(arc)), 0.85 * pen, line, 0.6))
-        nostril = [
-            beside(base, -0.1 * way, -0.05),
-            beside((base + inner) / 2, -0.1 * way, -0.13),
-            beside(inner, -0.16 * way, -0.02),
-        ]
-        marks.append(tapered(curves.spline(np.array(nostril)), max(0.14 * half, pen), line, 0.35))
-    base = [beside(p[32], 0.05, -0.05), beside(p[33], 0, 0.02), beside(p[34], -0.05, -0.05)]
-    marks.append(tapered(curves.spline(np.array(base)), 0.7 * pen, line))
+    for wing, base, inner, way in ((left, p[31], p[32], -1), (right, p[35], p[34], 1)):
+        nostril = beside([base, (base + inner) / 2, inner], _NOSTRIL, way)
+        marks.append(tapered(beside([wing, wing, wing, base], _WING, way), 0.85 * pen, line, 0.6))
+        marks.append(tapered(nostril, max(0.14 * half, pen), line, 0.35))
     return Group("nose", marks)

@@ -16,7 +16,7 @@ from caricato.core.arrays import Pixels, Points
 from caricato.expression.level import LevelFace, blur, patch
 from caricato.geometry import affine, curves, lens
 from caricato.geometry.blend import ramp
-from caricato.geometry.head import face_frame, turn
+from caricato.geometry.head import cheeks, face_frame, turn
 from caricato.geometry.view import View
 from caricato.media.images import flatten
 from caricato.paint.light import Light, mend_light
@@ -27,9 +27,11 @@ FACE = 160
 """The face's size on a head's canvas, in pixels."""
 
 _SKIN_HUE, _SKIN_CHROMA = (42, 62), (19, 31)  # Degrees and C*: the range of healthy complexions.
-_OFF_SKIN = (0.13, 0.24)  # In a* and b* over lightness: still this skin, and no longer.
-_RUN_ON = 5  # In widths of the pen.
-_LIT = np.array([2, 4])  # The lit tone is this much lighter than the cheeks, and so is no gleam.
+_SKIN_DEPTH = (0.8, 1.5)
+_OFF_SKIN = (0.07, 0.16)  # In a* and b* over lightness: still this skin, and no longer.
+_RUN_ON = 0.3  # How far people run on below the photo, in sizes of the face.
+_LIT = 2.5  # The skin's tone is this much lighter than the lighter cheek, in L*,
+_MOST_LIT = 12  # and no more than this above the face's middle tone, or it would be a gleam's.
 _NO_COLOUR = 4  # Skin with less chroma is in a black and white photo.
 
 
@@ -105,7 +107,7 @@ class Sitter:
 
     def past_floor(self, where: np.ndarray) -> np.ndarray:
         """Positions just below the photo, moved onto it, so that no line marks where it ends."""
-        below = (where[..., 1:] - (len(self.scene.photo) - 2)).clip(0, _RUN_ON * self.pen_width + 2)
+        below = (where[..., 1:] - (len(self.scene.photo) - 2)).clip(0, _RUN_ON * self.head.size)
         return where - below * np.array([0, 1], np.float32)
 
     def photo_at(self, where: np.ndarray, scale: float) -> Pixels:
@@ -113,6 +115,11 @@ class Sitter:
         photo = self.scene.photo
         seen = affine.sample(photo, rim_sources(photo, where), 1.3 * scale, cv2.INTER_CUBIC)
         return mend_light(flatten(seen), self.light)
+
+    @cached_property
+    def above_photo(self) -> np.ndarray:
+        """Where the head is made up, because the photo's top cuts it."""
+        return self._origins[..., 1] < 0
 
     @cached_property
     def hair(self) -> np.ndarray:
@@ -131,11 +138,12 @@ class Sitter:
 
     def skin_like(self, lab: np.ndarray) -> np.ndarray:
         """How far colours could be this person's skin in some light, from 0 to 1."""
-        own = self.skin_lab[1:] / (self.skin_lab[0] + 25)
-        off = np.linalg.norm(lab[..., 1:] / (lab[..., :1] + 25) - own, axis=-1)
-        return ramp(off, _OFF_SKIN[1], _OFF_SKIN[0]) * ramp(
-            lab[..., 0] / self.skin_lab[0], 0.2, 0.4
-        )
+        light, own = self.skin_lab[0], self.skin_lab[1:] / (self.skin_lab[0] + 25)
+        hues = lab[..., 1:] / (lab[..., :1] + 25)
+        # Shade deepens the colour of skin, and light pales it.
+        depth = (hues @ own / (own @ own + 1e-9)).clip(*_SKIN_DEPTH)
+        off = np.linalg.norm(hues - depth[..., None] * own, axis=-1)
+        return ramp(off, _OFF_SKIN[1], _OFF_SKIN[0]) * ramp(lab[..., 0] / light, 0.2, 0.4)
 
     def mask(self, ring: Points, sigma: float = 0.8) -> np.ndarray:
         """1 within a ring on the canvas."""
@@ -153,11 +161,18 @@ class Sitter:
         p = self.level.points
         where = patch(np.array([p[2, 0], p[28, 1]]), np.array([p[14, 0], p[57, 1]]), 0.015)
         on_skin = sum(self.level.chance(part, where) for part in (parts.SKIN, parts.NOSE))
-        lit = usual(self.lab_at(where)[on_skin >= 0.8 * np.max(on_skin)], 55, 90)
-        cheeks = to_lab(
-            mend_light(self.level.skin.clip(0, 255).astype(np.uint8)[None, None], self.light)
-        )[0, 0]
-        lit[0] = np.clip(lit[0], *cheeks[0] + _LIT)
+        seen = self.lab_at(where)[on_skin >= 0.8 * np.max(on_skin)]
+        around = cheeks(p)[:, None] + 0.02 * (affine.grid(5, 5).reshape(-1, 2) - 2)
+        lab = curves.values_at(
+            self.lab_at(where), (around[:4].reshape(-1, 2) - where[0, 0]) / 0.015
+        )
+        left, right = np.median(lab[:, 0].reshape(2, 2, -1), (0, 2))
+        lit = usual(seen, 40, 85)
+        lit[0] = min(
+            max(left, right) + _LIT,
+            np.percentile(seen[:, 0], 92),
+            np.median(seen[:, 0]) + _MOST_LIT,
+        )
         return lit
 
     @cached_property

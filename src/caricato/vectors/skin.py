@@ -12,8 +12,8 @@ from caricato.geometry.blend import grown
 from caricato.vectors import strokes
 from caricato.vectors.colours import mixed, toned
 from caricato.vectors.marks import Mark, Shape, dab, tapered
-from caricato.vectors.patches import area, evened
 from caricato.vectors.sitter import FACE, Sitter
+from caricato.vectors.tracing import area, evened
 
 # Lengths are in sizes of the face.
 _SOFTNESS = 0.04  # The photo's light is evened over this, so that no blemish becomes a shadow.
@@ -21,6 +21,7 @@ _CRESCENT = (0.055, -0.025)  # How far the shadow comes in from the dark side, a
 _OWN_SHADOW = 0.9  # How much the photo's own shadows add to that.
 _BLUSH = 0.18
 _WRINKLE = (2.2, 0.9)  # The depth in L* at which one starts and ends.
+_WRINKLE_SPACING = strokes.Spacing(apart=1.8, shortest=7, pull=0.5)
 _WRINKLES = (6, 9)  # Fewer lines than the first are chance and not age. The second is the most.
 
 
@@ -58,14 +59,7 @@ def wrinkles(sitter: Sitter, bare: np.ndarray) -> list[Mark]:
     for feature in (p[36:42], p[42:48], p[[31, 33, 35, 54, 57, 48]]):
         clear &= grown(sitter.mask(feature), 0.045 * FACE) < 0.5
     depth, angle = strokes.creases(sitter.lab[..., 0], 0.011 * FACE)
-    lines = strokes.follow(
-        depth * clear,
-        angle,
-        start=_WRINKLE[0],
-        stop=_WRINKLE[1],
-        apart=0.035 * FACE,
-        shortest=0.13 * FACE,
-    )
+    lines = strokes.follow(depth * clear, angle, _WRINKLE, _WRINKLE_SPACING, pen)
     if len(lines) < _WRINKLES[0]:
         return []
     return [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import astuple, dataclass
 
 import cv2
 import numpy as np
@@ -55,21 +56,27 @@ def creases(light: np.ndarray, sigma: float) -> tuple[np.ndarray, np.ndarray]:
     return combed(depth, angle, 3 * sigma), angle
 
 
+@dataclass(frozen=True)
+class Spacing:
+    """Of one kind of line, in widths of the pen."""
+
+    apart: float
+    shortest: float
+    longest: float = math.inf
+    pull: float = 0
+    """How far a line may move towards the crest that it follows, in pixels at each step."""
+
+
 def follow(
     strength: np.ndarray,
     angle: np.ndarray,
-    *,
-    start: float,
-    stop: float,
-    apart: float,
-    shortest: float,
-    longest: float = math.inf,
-    pull: float = 0.5,
+    levels: tuple[float, float],
+    spacing: Spacing,
+    pen: float,
 ) -> list[Points]:
-    """Lines along `angle`, strongest first, that begin above `start` and end under `stop`.
-
-    They keep `apart` pixels from each other, and each step moves up to `pull` towards the crest.
-    """
+    """Lines along `angle`, strongest first. They begin above one level and end at the other."""
+    (start, stop), pull = levels, spacing.pull
+    apart, shortest, longest = (pen * length for length in astuple(spacing)[:3])
     strength = np.pad(strength[3:-3, 3:-3], 3)
     peaks = (strength >= cv2.dilate(strength, np.ones((3, 3), np.uint8))) & (strength > start)
     seeds = np.argwhere(peaks)[np.argsort(-strength[peaks], kind="stable")][:_MOST_SEEDS]

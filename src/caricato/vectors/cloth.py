@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
-
 import cv2
 import numpy as np
 
@@ -13,66 +11,24 @@ from caricato.geometry.blend import grown
 from caricato.vectors import strokes
 from caricato.vectors.colours import INK, to_rgb, toned, usual
 from caricato.vectors.marks import Colour, Mark, Shape, tapered
+from caricato.vectors.tracing import LEAST_PATCH, evened, softened, solid, swept
 
 # Lengths are in widths of the pen.
 _MOST_COLOURS, _SAMPLES = 10, 3000
-_SAME = 17  # Colours this near are one cloth in different light.
-_GRAIN = 1.1  # Detail finer than this is lost,
-_LEAST_PATCH, _LEAST_SHADOW = 30, 90  # and so is an area smaller than this.
-_SWEEP, _CORNER = 5, 0.85  # Wobbles shorter than the first go; a bend of more radians stays.
+_SAME = 19  # Colours this near are one cloth in different light.
+_GRAIN = 1.1  # Detail finer than this is lost.
+_LEAST_SHADOW = 90
 _RICHER, _DARKEST = 1.12, 17  # The darkest cloth is still lighter than the line on it.
 _SHADOW_SHARE, _SHADOW_DEPTH = 30, (5, 12)  # A percentile; then in L*.
 _FOLD = (1.5, 0.6)  # The depth in L* at which a fold's line starts, and ends.
 _ROOM_PER_FOLD = 330  # So that a pattern does not become a scribble.
 _SEAM, _SEAM_WIDTH = 17, 0.75  # The contrast at which the edge of a colour gets a line.
-_SHORTEST_FOLD, _FOLD_WIDTH = 9, (0.45, 0.95)
-
-
-def area(level: np.ndarray, pen: float, least: float = _LEAST_PATCH) -> list[np.ndarray]:
-    """The rings round a map, as smooth as a pen of that width draws them."""
-    return curves.rings(level, 1.2 * pen, least * pen**2)
-
-
-def swept(level: np.ndarray, pen: float, least: float = _LEAST_PATCH) -> list[np.ndarray]:
-    """The same, drawn as a sure hand does: in long curves from one corner to the next."""
-    return [_sweep(ring, pen) for ring in curves.rings(level, 0.7 * pen, least * pen**2)]
-
-
-def _sweep(ring: np.ndarray, pen: float) -> np.ndarray:
-    sigma = min(_SWEEP * pen, len(ring) / 14)
-    reach = max(round(sigma), 1)
-    before, after = ((np.roll(ring, way * reach, 0) - ring) @ (1, 1j) for way in (1, -1))
-    # Bulges are rounded, and meet in notches.
-    turn = np.angle(-after * before.conj())
-    bend = np.where(turn > 0, turn, -turn / 2)
-    sharpest = np.max([np.roll(bend, shift) for shift in range(-reach, reach + 1)], 0)
-    corners = np.flatnonzero((bend > _CORNER) & (bend == sharpest))
-    if not len(corners):
-        return curves.faired(ring, sigma, closed=True)
-    ring = np.vstack([ring[corners[0] :], ring[: corners[0] + 1]])
-    stretches = itertools.pairwise([*(corners - corners[0]), len(ring) - 1])
-    joined = np.vstack(
-        [curves.faired(ring[start : end + 1], sigma)[:-1] for start, end in stretches]
-    )
-    return curves.smoothed(joined, 0.35 * pen, closed=True)
-
-
-def evened(values: np.ndarray, inside: np.ndarray, sigma: float) -> np.ndarray:
-    """A blur of one channel that draws only on the pixels of a mask."""
-    weight = inside + np.float32(1e-6)
-    return blur(values * weight, sigma) / blur(weight, sigma)
-
-
-def solid(mask: np.ndarray, radius: float, least: float) -> np.ndarray:
-    """A mask without slivers thinner than twice `radius`, and pieces under `least` pixels."""
-    mask = grown(grown(mask.view(np.uint8), -radius), radius)
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats(mask)
-    return (stats[:, cv2.CC_STAT_AREA] >= least)[pieces] & (mask > 0)
+_FOLDS, _FOLD_WIDTH = strokes.Spacing(apart=2, shortest=9, pull=0.5), (0.45, 0.95)
 
 
 def draw_cloth(lab: np.ndarray, inside: np.ndarray, pen: float) -> list[Mark]:
     """Shapes that cover a mask of a Lab picture and reach a little beyond it, and their lines."""
-    if inside.sum() < _LEAST_PATCH * pen**2:
+    if inside.sum() < LEAST_PATCH * pen**2:
         return []
     calm = cv2.bilateralFilter(lab, 7, 14, pen)
     unlit, light = _unlit(calm), calm[..., 0]
@@ -87,7 +43,7 @@ def draw_cloth(lab: np.ndarray, inside: np.ndarray, pen: float) -> list[Mark]:
         own = (labels == label) & near
         lit, a, b = usual(calm[own & inside], 45, 90)
         colour = to_rgb((_DARKEST + lit * (1.06 - _DARKEST / 100), _RICHER * a, _RICHER * b))
-        level = blur(grown(own.view(np.uint8), 1).astype(np.float32), 0.5 * pen)
+        level = softened(own, 1, 0.5 * pen)
         rings = swept(level if rank else near, pen, 0)
         tones += [Shape(rings, colour), *_shadow(light, angle, own & inside, level, colour, pen)]
         for ring in rings if rank else ():
@@ -103,7 +59,7 @@ def _sharp(ring: np.ndarray, contrast: np.ndarray, pen: float) -> list[np.ndarra
     start = int(along.argmin())
     ring, along = (np.roll(values, -start, 0) for values in (ring, along))
     return [
-        ring[run] for run in curves.runs(along > _SEAM) if len(ring[run]) > _SHORTEST_FOLD * pen
+        ring[run] for run in curves.runs(along > _SEAM) if len(ring[run]) > _FOLDS.shortest * pen
     ]
 
 
@@ -139,14 +95,11 @@ def folds(
     light = 22 * np.log(lab[..., 0] + 14) + 0.45 * lab[..., 0]
     depth, angle = strokes.creases(light, 0.75 * pen)
     depth *= grown(inside.view(np.uint8), -1.7 * pen) * free
-    start, stop = _FOLD
-    lines = strokes.follow(
-        depth, angle, start=start, stop=stop, apart=2 * pen, shortest=_SHORTEST_FOLD * pen
-    )
+    lines = strokes.follow(depth, angle, _FOLD, _FOLDS, pen)
     depths = np.array([curves.values_at(depth, line).mean() for line in lines])
     telling = np.argsort(-depths * [len(line) for line in lines])
     most = int(inside.sum() / (_ROOM_PER_FOLD * pen**2)) + 3
-    widths = pen * np.interp(depths, (start, 3 * start), _FOLD_WIDTH)
+    widths = pen * np.interp(depths, (_FOLD[0], 3 * _FOLD[0]), _FOLD_WIDTH)
     return [tapered(curves.faired(lines[at], 4), widths[at], colour) for at in telling[:most]]
 
 
@@ -165,7 +118,7 @@ def _labels(colours: np.ndarray, inside: np.ndarray, pen: float) -> np.ndarray:
     labels = _voted(shares, _GRAIN * pen)
     # A blurred edge between two colours leaves slivers of a third.
     shares = [
-        solid((labels == label) & inside, 0.8 * pen, _LEAST_PATCH * pen**2)
+        solid((labels == label) & inside, 0.8 * pen, LEAST_PATCH * pen**2)
         for label in range(len(centres))
     ]
     return _voted(shares, _GRAIN * pen)

@@ -1,0 +1,104 @@
+"""Where a head's face, ears, beard, hair and hat are, with their edges tidied."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from caricato.core import parts
+from caricato.core.arrays import Points
+from caricato.expression.level import blur
+from caricato.expression.lips import Lips
+from caricato.geometry.blend import grown, ramp
+from caricato.vectors.beard import find_beard
+from caricato.vectors.ears import Ear, find_ears
+from caricato.vectors.hair import Hair
+from caricato.vectors.marks import DOWN
+from caricato.vectors.sitter import FACE, Sitter
+from caricato.vectors.tracing import softened, solid
+
+_LEAST_HAIR, _LEAST_HAT = 0.01, 0.07  # Areas, in squares of the face's size.
+_SHOWS_CURLS = 80  # The least size of face, in the photo's pixels.
+_HAIRY_CROWN = 0.3  # With this share of hair where the photo's top cuts a head, it is not bald.
+_THREAD = 3  # What joins the head by less than twice this many pixels is no part of it.
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """Maps over the sitter's canvas that are above one half within each."""
+
+    whole: np.ndarray
+    bare: np.ndarray
+    """The face less its ears, hair and hat."""
+    beard: np.ndarray
+    locks: np.ndarray
+    hat: np.ndarray
+    hair: Hair | None
+    ears: list[Ear]
+
+
+def find_regions(sitter: Sitter, lips: Lips) -> Regions:
+    pen, matte = sitter.pen, blur(sitter.matte, 0.7 * sitter.pen)
+    features = cv2.convexHull(sitter.points[36:68].astype(np.float32))[:, 0]
+    clear = 1 - grown(sitter.mask(features, 2), 4)
+    hair, hat = _hair_and_hat(sitter, _covering(sitter) * clear)
+    locks = hair.shaped() if hair else np.zeros_like(hat)
+    cover, face = np.maximum(locks, hat) * clear, _face(sitter, matte * (1 - hat))
+    beard = find_beard(sitter, lips, np.maximum(face, matte) * (1 - cover))
+    ears = find_ears(sitter, matte * sitter.bare * (1 - beard))
+    # Below the temples the jaw is the face's edge, and only ears, hair and beard reach beyond it.
+    own = np.maximum.reduce([face, matte * beard, *(sitter.mask(ear.rim) for ear in ears)])
+    known = np.maximum(own, cover)
+    between = np.minimum(grown(grown(known, 1.6 * pen), -1.6 * pen), grown(matte, pen))
+    whole = blur(_joined(np.maximum(known, between), sitter.points[30]), 0.3 * pen)
+    # What is left between face and hair is hair in shadow.
+    locks = np.maximum(locks, np.minimum(1 - own, grown(locks, 4 * pen))) * whole * clear
+    bare = np.minimum(face, 1 - cover)
+    return Regions(whole, bare, np.minimum(beard, whole), locks, hat * whole, hair, ears)
+
+
+def _face(sitter: Sitter, matte: np.ndarray) -> np.ndarray:
+    """Within the jaw, and above the temples within the matte."""
+    p, (x, y) = sitter.points, sitter.grid
+    lower = sitter.mask(np.vstack([sitter.jaw, p[[26, 24, 19, 17]]]))
+    above = np.interp(x[:1], *p[[0, 16]].T) - y
+    skull = matte * ramp(above, 0.08 * FACE, 0.2 * FACE)
+    temples = sitter.mask(np.vstack([p[[0, 16]], p[[16, 0]] - 0.3 * FACE * DOWN]))
+    upper = np.maximum(skull, temples * grown(matte, sitter.pen))
+    return np.maximum(lower, blur(np.maximum(lower, upper), 1.5 * sitter.pen)).astype(np.float32)
+
+
+def _covering(sitter: Sitter) -> np.ndarray:
+    """What of the head is not skin. Skin has the face's colour, and is in one piece with it."""
+    on_face = sitter.chance(*range(parts.SKIN, parts.HAIR))
+    bare = sitter.bare * np.maximum(on_face, blur(sitter.skin_like(sitter.lab), sitter.pen))
+    bare = _joined(np.maximum(bare, on_face * (1 - sitter.hair)), sitter.points[30])
+    cover = np.maximum(1 - bare, sitter.hair)
+    crown = sitter.above_photo & (sitter.matte > 0.5)
+    if crown.any() and cover[crown].mean() > _HAIRY_CROWN:
+        cover = np.maximum(cover, crown)
+    return blur(np.minimum(sitter.matte, cover), 0.5 * sitter.pen)
+
+
+def _hair_and_hat(sitter: Sitter, cover: np.ndarray) -> tuple[Hair | None, np.ndarray]:
+    """A hat is whatever covers the head and is not hair."""
+    pen, covered = sitter.pen, cover > 0.5
+    other = (
+        covered & (sitter.hair < 0.5 * sitter.matte) & ~(sitter.above_photo & (sitter.bare > 0.5))
+    )
+    other = solid(other, 1.6 * pen, _LEAST_HAT * FACE**2)
+    own = solid(covered & ~other, 0.6 * pen, _LEAST_HAIR * FACE**2)
+    # Each runs on a little way under the other, so that no skin shows between them.
+    hat, level = (np.minimum(softened(mask, 2, 0.5 * pen), cover) for mask in (other, own))
+    sharp = sitter.head.face.frame.size > _SHOWS_CURLS
+    return (Hair(sitter.lab, level, pen, sharp) if (level > 0.5).any() else None), hat
+
+
+def _joined(level: np.ndarray, point: Points) -> np.ndarray:
+    """The piece of a map that holds a point, without those that hang on by a thread."""
+    x, y = point.astype(int).tolist()
+    core = cv2.circle(grown((level > 0.5).view(np.uint8), -_THREAD), (x, y), FACE // 5, (1,), -1)
+    _, pieces = cv2.connectedComponents(core)
+    return level * grown((pieces == pieces[y, x]).view(np.uint8), 4 * _THREAD)
