@@ -23,7 +23,7 @@ _SURE = 1.5  # What the signs must add up to, over the lip or the chin. Shadows 
 _ALSO = 1.15  # Enough for the other of the two, and for the beard's extent.
 _DARKER_SIDE = 0.25  # How much the hairier half of a face counts. It may only be in shade.
 _PAST_JAW = 0.5  # How far a beard may hang, beside the distance from the jaw to the nose.
-_FULL = 30  # A beard whose colour is nearer than this to the skin's, in Lab, is stubble.
+_FULL = 38  # A beard whose colour is nearer than this to the skin's, in Lab, is stubble.
 _STUBBLE, _TICKS = 0.6, (2.8, 5)  # Its opacity; and in pens, its ticks and a full beard's.
 _COLUMNS = 57
 

@@ -13,6 +13,8 @@ from caricato.vectors.marks import Colour, Group, Shape
 from caricato.vectors.sitter import Sitter
 
 _BROW = (0.02, 0.06)  # The least and most thickness, in sizes of the face.
+_TAPER = ((0, 0.06, 0.3, 0.75, 1), (0.4, 0.95, 1, 0.95, 0.12))  # From the inner end outward.
+_KINDER = 0.012  # The inner end is raised by this, since a drawn brow scowls more than a real one.
 _BROW_CONTRAST = 24  # A brow is at least this much darker than the skin, in L*.
 
 
@@ -46,10 +48,8 @@ def _brow(sitter: Sitter, side: int) -> tuple[Points, np.ndarray]:
     # A faint brow looks thinner than it is.
     weight = np.interp(colour[0] / sitter.skin_lab[0], (0.35, 0.75), (0.88, 0.6))
     most = np.clip(weight * np.percentile(thickness, 70), *_BROW)
-    half = (
-        most
-        / 2
-        * curves.smoothed(np.interp(along, (0, 0.06, 0.3, 0.65, 1), (0.35, 0.95, 1, 0.85, 0.08)), 1)
-    )
+    own = np.polyval(np.polyfit(along, thickness, 2), along) / (np.percentile(thickness, 70) + 1e-6)
+    half = most / 2 * curves.smoothed(np.interp(along, *_TAPER), 1) * own.clip(0.7, 1.15)
+    line[:, 1] -= _KINDER * (1 - along) ** 2
     ring = np.vstack([line - half[:, None] * (0, 1), (line + half[:, None] * (0, 1))[::-1]])
     return curves.smoothed(sitter.drawn(ring), 0.6, closed=True), colour

@@ -16,14 +16,15 @@ from caricato.vectors.tracing import LEAST_PATCH, evened, softened, solid, swept
 # Lengths are in widths of the pen.
 _MOST_COLOURS, _SAMPLES = 10, 3000
 _SAME = 19  # Colours this near are one cloth in different light.
+_PATCHES = ((22, 45), (400, LEAST_PATCH))  # A colour's difference, and its least area.
 _GRAIN = 1.1  # Detail finer than this is lost.
 _LEAST_SHADOW = 90
 _RICHER, _DARKEST = 1.12, 17  # The darkest cloth is still lighter than the line on it.
 _SHADOW_SHARE, _SHADOW_DEPTH = 30, (5, 12)  # A percentile; then in L*.
 _FOLD = (1.5, 0.6)  # The depth in L* at which a fold's line starts, and ends.
-_ROOM_PER_FOLD = 330  # So that a pattern does not become a scribble.
+_ROOM_PER_FOLD = 480  # So that a pattern does not become a scribble.
 _SEAM, _SEAM_WIDTH = 17, 0.75  # The contrast at which the edge of a colour gets a line.
-_FOLDS, _FOLD_WIDTH = strokes.Spacing(apart=2, shortest=9, pull=0.5), (0.45, 0.95)
+_FOLDS, _FOLD_WIDTH = strokes.Spacing(apart=2, shortest=12, pull=0.5), (0.45, 0.95)
 
 
 def draw_cloth(lab: np.ndarray, inside: np.ndarray, pen: float) -> list[Mark]:
@@ -117,17 +118,16 @@ def _labels(colours: np.ndarray, inside: np.ndarray, pen: float) -> np.ndarray:
     shares = [(nearest == label) & inside for label in range(len(centres))]
     labels = _voted(shares, _GRAIN * pen)
     # A blurred edge between two colours leaves slivers of a third.
-    shares = [
-        solid((labels == label) & inside, 0.8 * pen, LEAST_PATCH * pen**2)
-        for label in range(len(centres))
-    ]
+    # A small patch must differ boldly from the main cloth, or it is only light on it.
+    least = np.interp(np.linalg.norm(centres - centres[0], axis=1), *_PATCHES) * pen**2
+    shares = [solid((labels == at) & inside, 0.8 * pen, own) for at, own in enumerate(least)]
     return _voted(shares, _GRAIN * pen)
 
 
 def _voted(masks: list[np.ndarray], sigma: float) -> np.ndarray:
     """The mask with most pixels near each place, or where none has any, further off."""
     levels = (mask.astype(np.float32) for mask in masks)
-    wide = (int(10 * sigma),) * 2
+    wide = (int(16 * sigma),) * 2
     return np.argmax([blur(level, sigma) + 0.02 * cv2.blur(level, wide) for level in levels], 0)
 
 

@@ -22,7 +22,7 @@ from caricato.vectors.tracing import area, evened, swept
 _DARKEST, _RICHER, _WARMER = 9, 1.3, 3
 _HUES, _DYED = (35, 82), 16  # In degrees, of natural hair; more chroma than this keeps its hue.
 _GRAIN = 2.2  # The hair's direction is averaged over this.
-_CURLY = 0.27  # Hair whose grain is less clear than this is drawn in curls.
+_CURLY = 0.245  # Hair whose grain is less clear than this is drawn in curls.
 _STRANDS = ((15, 1.1), (50, 2.4))  # The hair's L*, and the distance between its strands.
 _LOCKS = strokes.Spacing(apart=2.2, shortest=11, longest=24)
 _GLEAMS = strokes.Spacing(apart=1.9, shortest=5, longest=24, pull=0.15)

@@ -20,7 +20,8 @@ _PARTED = 0.02  # Lips with a smaller gap are drawn shut.
 _TEETH_HEIGHT = 0.075  # The most.
 _HANGING, _TONGUE_WIDTH = 0.04, 0.46  # How far a tongue shows below the lip; and of the mouth.
 _LIFT = 0.012  # The corners of a level mouth rise by this, as an artist is kind.
-_LIP_LIGHT, _LIP_RED = (-24, -6), (5, 34)  # The least and most that L* and a* differ from skin's.
+_LIP_LIGHT = (-24, -4)  # The least and most that their L* differs from the skin's.
+_LIP_RED = ((0, 9, 16, 35), (3, 6, 17, 36))  # The same of a*, seen and drawn: bare lips stay bare.
 
 
 def lips_of(sitter: Sitter) -> Lips:
@@ -129,9 +130,9 @@ def _lip_colour(sitter: Sitter) -> Colour:
     on_lip = sum(level.chance(part, where) for part in parts.LIPS)
     light, a, b = usual(sitter.lab_at(where)[on_lip >= 0.8 * np.max(on_lip)]) - sitter.skin_lab
     change = (
-        np.clip(0.8 * light, *_LIP_LIGHT),
-        sitter.colourful * np.clip(1.1 * a, *_LIP_RED),
-        np.clip(b, -8, 4),
+        np.clip(0.6 * light, *_LIP_LIGHT),
+        sitter.colourful * np.interp(a, *_LIP_RED),
+        np.clip(b, -5, 3),
     )
     return to_rgb(to_lab(sitter.skin) + change)
 
@@ -148,5 +149,5 @@ def smile_lines(sitter: Sitter, lips: Lips, wings: Points) -> list[Mark]:
             corner + FACE * np.array([0.045 * way, 0]),
         )
         middle = (start + end) / 2 + FACE * np.array([0.018 * way, -0.012])
-        marks.append(tapered(curve(start, middle, end), 0.7 * sitter.pen, sitter.crease, 0.45))
+        marks.append(tapered(curve(start, middle, end)[5:], 0.55 * sitter.pen, sitter.crease, 0.45))
     return marks

@@ -9,10 +9,11 @@ from caricato.core.arrays import Points
 from caricato.expression.level import patch
 from caricato.geometry import curves
 from caricato.vectors.colours import INK, mixed, toned
-from caricato.vectors.marks import Group, Mark, Shape, dab, tapered
+from caricato.vectors.marks import DOWN, Group, Mark, Shape, dab, tapered
 from caricato.vectors.sitter import Sitter
 
 _FLARE = (0.015, 0.055)  # How far a wing reaches past its landmark, in sizes of the face.
+_NOSTRIL_SIZE = (0.07, 0.21)  # In half widths of the nose.
 _TURNED = 0.22  # Past this turn, the bridge's far side is an outline.
 # Each curve runs beside some landmarks: outward and down from each, in half widths of the nose.
 _BRIDGE = ((0.42, 0.1), (0.33, 0), (0.42, 0), (0.58, -0.15))
@@ -35,6 +36,13 @@ def wings_of(sitter: Sitter) -> Points:
     return sitter.drawn(np.array(wings))
 
 
+def _nostril_size(sitter: Sitter, line: Points, half: float) -> float:
+    """As much as shows of it: little under a long nose, and much under a snub one."""
+    across = line[4:-4] + np.linspace(-0.35, 0.15, 12)[:, None, None] * half * DOWN
+    light = curves.values_at(sitter.lab, across.reshape(-1, 2))[:, 0]
+    return float(np.clip(0.5 * (light < 0.5 * sitter.skin_lab[0]).mean(), *_NOSTRIL_SIZE))
+
+
 def draw_nose(sitter: Sitter, wings: Points, dark_side: int) -> Group:
     """`dark_side` is -1 if the shadow falls on the left, and 1 if on the right."""
     p, pen, line = sitter.points, sitter.pen, mixed(sitter.crease, INK, 0.55)
@@ -51,7 +59,7 @@ def draw_nose(sitter: Sitter, wings: Points, dark_side: int) -> Group:
     gleam = beside([p[29], (p[29] + tip) / 2, tip], _GLEAM, side)
     marks: list[Mark] = [
         Shape([np.vstack([below, above[1:-1]])], sitter.shade),
-        dab(bridge + half * np.array([0.1 * side, 0]), 0.3 * half, sitter.shade, 0.7),
+        dab(bridge[6:] + half * np.array([0.1 * side, 0]), 0.22 * half, sitter.shade, 0.7),
         dab(gleam, 0.2 * half, toned(sitter.skin, 6, 0.92), 0.75),
         tapered(bridge, 0.7 * pen, line, 0.7)
         if turned
@@ -61,5 +69,9 @@ def draw_nose(sitter: Sitter, wings: Points, dark_side: int) -> Group:
     for wing, base, inner, way in ((left, p[31], p[32], -1), (right, p[35], p[34], 1)):
         nostril = beside([base, (base + inner) / 2, inner], _NOSTRIL, way)
         marks.append(tapered(beside([wing, wing, wing, base], _WING, way), 0.85 * pen, line, 0.6))
-        marks.append(tapered(nostril, max(0.14 * half, pen), line, 0.35))
+        marks.append(
+            tapered(
+                nostril, max(_nostril_size(sitter, nostril, half) * half, 0.8 * pen), line, 0.35
+            )
+        )
     return Group("nose", marks)

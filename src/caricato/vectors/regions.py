@@ -9,9 +9,9 @@ import numpy as np
 
 from caricato.core import parts
 from caricato.core.arrays import Points
-from caricato.expression.level import blur
+from caricato.expression.level import blur, blur_within
 from caricato.expression.lips import Lips
-from caricato.geometry.blend import grown, ramp
+from caricato.geometry.blend import grown, mix, ramp
 from caricato.vectors.beard import find_beard
 from caricato.vectors.ears import Ear, find_ears
 from caricato.vectors.hair import Hair
@@ -19,9 +19,15 @@ from caricato.vectors.marks import DOWN
 from caricato.vectors.sitter import FACE, Sitter
 from caricato.vectors.tracing import softened, solid
 
-_LEAST_HAIR, _LEAST_HAT = 0.01, 0.07  # Areas, in squares of the face's size.
+_LEAST_HAIR, _LEAST_HAT = 0.025, 0.07  # Areas, in squares of the face's size.
 _SHOWS_CURLS = 80  # The least size of face, in the photo's pixels.
 _HAIRY_CROWN = 0.3  # With this share of hair where the photo's top cuts a head, it is not bald.
+_UNSURE = 0.04  # How far the cut-out's hairline may be off, in sizes of the face.
+_TELLING = (
+    18,
+    30,
+)  # The difference in Lab at which colour begins to tell hair from skin, and does.
+_LEAST_GAP = 0.03  # A smaller area of skin within hair is closed.
 _THREAD = 3  # What joins the head by less than twice this many pixels is no part of it.
 
 
@@ -75,16 +81,31 @@ def _covering(sitter: Sitter) -> np.ndarray:
     on_face = sitter.chance(*range(parts.SKIN, parts.HAIR))
     bare = sitter.bare * np.maximum(on_face, blur(sitter.skin_like(sitter.lab), sitter.pen))
     bare = _joined(np.maximum(bare, on_face * (1 - sitter.hair)), sitter.points[30])
-    cover = np.maximum(1 - bare, sitter.hair)
+    cover = _by_colour(sitter, np.maximum(1 - bare, sitter.hair))
     crown = sitter.above_photo & (sitter.matte > 0.5)
     if crown.any() and cover[crown].mean() > _HAIRY_CROWN:
         cover = np.maximum(cover, crown)
     return blur(np.minimum(sitter.matte, cover), 0.5 * sitter.pen)
 
 
+def _by_colour(sitter: Sitter, cover: np.ndarray) -> np.ndarray:
+    """Near its edge, each pixel goes to the side whose colour it has, if the two differ enough."""
+    inside, reach, lab = sitter.matte > 0.5, _UNSURE * FACE, sitter.lab
+    covered, bare = (
+        grown((side & inside).view(np.uint8), -2) for side in (cover > 0.5, cover < 0.5)
+    )
+    dark, skin = (blur_within(lab, side, 1.5 * reach) for side in (covered, bare))
+    apart = ((dark - skin) ** 2).sum(2)
+    share = ((lab - skin) * (dark - skin)).sum(2) / (apart + 1)
+    near = blur(covered * np.float32(1), reach) * blur(bare * np.float32(1), reach)
+    trust = ramp(near, 0.005, 0.04) * ramp(np.sqrt(apart), *_TELLING)
+    return mix(cover, ramp(share, 0.4, 0.8), trust)
+
+
 def _hair_and_hat(sitter: Sitter, cover: np.ndarray) -> tuple[Hair | None, np.ndarray]:
     """A hat is whatever covers the head and is not hair."""
-    pen, covered = sitter.pen, cover > 0.5
+    pen, covered = sitter.pen, ~solid(cover <= 0.5, 0, _LEAST_GAP * FACE**2)
+    cover = np.maximum(cover, grown((covered & (cover <= 0.5)).view(np.uint8), 2))
     other = (
         covered & (sitter.hair < 0.5 * sitter.matte) & ~(sitter.above_photo & (sitter.bare > 0.5))
     )

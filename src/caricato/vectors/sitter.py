@@ -11,28 +11,24 @@ import numpy as np
 from caricato.compose.figure import rim_sources
 from caricato.compose.head import Head
 from caricato.compose.scene import Scene
-from caricato.core import parts
 from caricato.core.arrays import Pixels, Points
-from caricato.expression.level import LevelFace, blur, patch
+from caricato.expression.level import LevelFace, blur
 from caricato.geometry import affine, curves, lens
 from caricato.geometry.blend import ramp
-from caricato.geometry.head import cheeks, face_frame, turn
+from caricato.geometry.head import face_frame, turn
 from caricato.geometry.view import View
 from caricato.media.images import flatten
 from caricato.paint.light import Light, mend_light
-from caricato.vectors.colours import INK, mixed, to_lab, to_rgb, toned, usual
+from caricato.vectors import complexion
+from caricato.vectors.colours import INK, mixed, to_lab, toned
 from caricato.vectors.marks import Colour
 
 FACE = 160
 """The face's size on a head's canvas, in pixels."""
 
-_SKIN_HUE, _SKIN_CHROMA = (42, 62), (19, 31)  # Degrees and C*: the range of healthy complexions.
 _SKIN_DEPTH = (0.8, 1.5)
 _OFF_SKIN = (0.07, 0.16)  # In a* and b* over lightness: still this skin, and no longer.
 _RUN_ON = 0.3  # How far people run on below the photo, in sizes of the face.
-_LIT = 2.5  # The skin's tone is this much lighter than the lighter cheek, in L*,
-_MOST_LIT = 12  # and no more than this above the face's middle tone, or it would be a gleam's.
-_NO_COLOUR = 4  # Skin with less chroma is in a black and white photo.
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,36 +153,17 @@ class Sitter:
 
     @cached_property
     def skin_lab(self) -> np.ndarray:
-        """As it is in the well-lit photo, between the brows and the mouth."""
-        p = self.level.points
-        where = patch(np.array([p[2, 0], p[28, 1]]), np.array([p[14, 0], p[57, 1]]), 0.015)
-        on_skin = sum(self.level.chance(part, where) for part in (parts.SKIN, parts.NOSE))
-        seen = self.lab_at(where)[on_skin >= 0.8 * np.max(on_skin)]
-        around = cheeks(p)[:, None] + 0.02 * (affine.grid(5, 5).reshape(-1, 2) - 2)
-        lab = curves.values_at(
-            self.lab_at(where), (around[:4].reshape(-1, 2) - where[0, 0]) / 0.015
-        )
-        left, right = np.median(lab[:, 0].reshape(2, 2, -1), (0, 2))
-        lit = usual(seen, 40, 85)
-        lit[0] = min(
-            max(left, right) + _LIT,
-            np.percentile(seen[:, 0], 92),
-            np.median(seen[:, 0]) + _MOST_LIT,
-        )
-        return lit
+        """As it is in the well-lit photo."""
+        return complexion.lit_skin(self.level, self.light)
 
     @cached_property
     def colourful(self) -> float:
         """0 for a black and white photo, and else 1."""
-        return float(np.hypot(*self.skin_lab[1:]) > _NO_COLOUR)
+        return float(complexion.is_colourful(self.skin_lab))
 
     @cached_property
     def skin(self) -> Colour:
-        """Its lightness is the photo's own. A cast that would look ill is taken out."""
-        light, a, b = self.skin_lab
-        hue = np.radians(np.clip(np.degrees(np.arctan2(b, a)), *_SKIN_HUE))
-        chroma = self.colourful * np.clip(1.08 * np.hypot(a, b), *_SKIN_CHROMA)
-        return to_rgb((light, chroma * np.cos(hue), chroma * np.sin(hue)))
+        return complexion.healthy(self.skin_lab)
 
     @cached_property
     def shade(self) -> Colour:

@@ -7,19 +7,21 @@ import numpy as np
 from caricato.core import parts
 from caricato.expression.level import blur
 from caricato.expression.sketch import oval
-from caricato.geometry import affine, curves
-from caricato.geometry.blend import grown
+from caricato.geometry import affine
+from caricato.geometry.blend import grown, ramp
 from caricato.vectors import strokes
 from caricato.vectors.colours import mixed, toned
-from caricato.vectors.marks import Mark, Shape, dab, tapered
+from caricato.vectors.marks import Mark, Shape, tapered
 from caricato.vectors.sitter import FACE, Sitter
-from caricato.vectors.tracing import area, evened
+from caricato.vectors.tracing import area, evened, swept
 
 # Lengths are in sizes of the face.
 _SOFTNESS = 0.04  # The photo's light is evened over this, so that no blemish becomes a shadow.
 _CRESCENT = (0.055, -0.025)  # How far the shadow comes in from the dark side, and from above.
 _OWN_SHADOW = 0.9  # How much the photo's own shadows add to that.
-_BLUSH = 0.18
+_HOLLOWS = (0.015, 0.09)  # A hollow is darker over the first than the skin is over the second.
+_HOLLOW_SHARE, _LEAST_HOLLOW, _HALF_TONE = 30, 0.015, 0.55
+_BLUSH = 0.14
 _WRINKLE = (2.2, 0.9)  # The depth in L* at which one starts and ends.
 _WRINKLE_SPACING = strokes.Spacing(apart=1.8, shortest=7, pull=0.5)
 _WRINKLES = (6, 9)  # Fewer lines than the first are chance and not age. The second is the most.
@@ -29,7 +31,7 @@ def light_on(sitter: Sitter, bare: np.ndarray) -> tuple[np.ndarray, int]:
     """How much darker than usual the skin is, as a share; and the darker side, -1 or 1."""
     on_skin = sitter.chance(parts.SKIN, parts.NOSE) * bare > 0.7
     light = evened(sitter.lab[..., 0], on_skin, _SOFTNESS * FACE)
-    dark = (sitter.skin_lab[0] - 3 - light) / (0.55 * sitter.skin_lab[0] + 5)
+    dark = (sitter.skin_lab[0] - 5 - light) / (0.55 * sitter.skin_lab[0] + 5)
     across = (sitter.grid[0] - sitter.points[30, 0])[on_skin]
     return dark, 1 if not len(across) or (across - across.mean()) @ dark[on_skin] > 0 else -1
 
@@ -41,15 +43,27 @@ def tones(sitter: Sitter, bare: np.ndarray, dark: np.ndarray, side: int) -> list
     lit = affine.transform(blur(bare, 0.045 * FACE), shift, bare.shape[::-1])
     near = grown(bare, 2)
     shade = blur(0.75 * (1 - lit) + _OWN_SHADOW * dark.clip(-0.1, 0.45), 2)
-    marks: list[Mark] = [Shape(area(np.minimum(shade, near), 1.5 * pen, 50), sitter.shade)]
+    marks = _modelling(sitter, bare)
+    marks.append(Shape(area(np.minimum(shade, near), 1.5 * pen, 50), sitter.shade))
     blush = toned(sitter.skin, -3, 1, 24 * sitter.colourful)
-    for eye, brow, corner, way in ((p[36:42], p[17:22], p[48], -1), (p[42:48], p[22:27], p[54], 1)):
+    for eye, corner, way in ((p[36:42], p[48], -1), (p[42:48], p[54], 1)):
         centre = (eye[4:].mean(0) + corner) / 2 + FACE * np.array([0.06 * way, -0.01])
         marks.append(Shape([oval(centre, 0.21 * FACE, 0.13 * FACE)], blush, _BLUSH))
-        lid = curves.spline(eye[:4] + FACE * np.outer((-1, -0.3, 0.3, 1), (0.025, 0)))[::way]
-        room = np.clip(eye[1:3, 1].mean() - brow[1:4, 1].mean(), 0.05 * FACE, 0.16 * FACE)
-        marks.append(dab(lid - (0, 0.2 * room), 0.5 * room, sitter.shade, 0.3, 0.7))
     return marks
+
+
+def _modelling(sitter: Sitter, bare: np.ndarray) -> list[Mark]:
+    """A half tone in the face's own hollows: round its eyes, beside its nose, under its cheeks."""
+    pen, inside = sitter.pen, sitter.chance(parts.SKIN, parts.NOSE) * bare > 0.7
+    if not inside.any():
+        return []
+    light = np.log(sitter.lab[..., 0] + 20)
+    relief = evened(light, inside, _HOLLOWS[0] * FACE) - evened(light, inside, _HOLLOWS[1] * FACE)
+    edge = min(np.percentile(relief[inside], _HOLLOW_SHARE), -_LEAST_HOLLOW)
+    middle = sitter.mask(sitter.points[[17, 21, 22, 26, 45, 54, 57, 48, 36]], 0.05 * FACE)
+    hollow = relief * ramp(middle, 0.05, 0.5) < edge
+    level = np.minimum(blur(hollow * np.float32(1), 0.6 * pen), grown(bare, 2))
+    return [Shape(swept(level, 0.7 * pen, 30), mixed(sitter.skin, sitter.shade, _HALF_TONE))]
 
 
 def wrinkles(sitter: Sitter, bare: np.ndarray) -> list[Mark]:
@@ -57,7 +71,7 @@ def wrinkles(sitter: Sitter, bare: np.ndarray) -> list[Mark]:
     pen, p = sitter.pen, sitter.points
     clear = grown((sitter.chance(parts.SKIN) * bare > 0.6).view(np.uint8), -0.04 * FACE)
     for feature in (p[36:42], p[42:48], p[[31, 33, 35, 54, 57, 48]]):
-        clear &= grown(sitter.mask(feature), 0.045 * FACE) < 0.5
+        clear &= grown(sitter.mask(feature), 0.06 * FACE) < 0.5
     depth, angle = strokes.creases(sitter.lab[..., 0], 0.011 * FACE)
     lines = strokes.follow(depth * clear, angle, _WRINKLE, _WRINKLE_SPACING, pen)
     if len(lines) < _WRINKLES[0]:

@@ -1,0 +1,58 @@
+"""The one flat colour that stands for a person's skin."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from caricato.core import parts
+from caricato.expression.level import LevelFace, blur_within, patch
+from caricato.geometry import affine
+from caricato.geometry.head import cheeks
+from caricato.paint.light import Light, mend_light
+from caricato.vectors.colours import lightness, to_lab, to_rgb, usual
+from caricato.vectors.marks import Colour
+
+_STEP, _EVENING = 0.015, 0.03  # In sizes of the face.
+_LIT = 88  # The percentile of the face's light that the flat colour stands for.
+_GLEAM = 1.04  # Skin that is brighter by more than this, and no richer, only gleams.
+_BESIDE_WHITE, _MOST_LIT = 3, 13  # In L*. Flat colour looks darker beside pure white eyes.
+_HUE, _CHROMA = (43, 62), (19, 31)  # Degrees and C*: the range of healthy complexions.
+_NO_COLOUR = 4  # Skin with less chroma is in a black and white photo.
+
+
+def lit_skin(level: LevelFace, light: Light) -> np.ndarray:
+    """The Lab of skin where the light falls on it. Shadows are drawn over that.
+
+    Light makes skin brighter and richer together. A gleam adds white alone, and is not counted,
+    or dark skin would be drawn pale.
+    """
+    p = level.points
+    where = patch(np.array([p[1, 0], p[19, 1] - 0.2]), np.array([p[15, 0], p[57, 1]]), _STEP)
+    chance = level.chance(parts.SKIN, where) + level.chance(parts.NOSE, where)
+    on_skin = chance >= 0.8 * chance.max()
+    mended = mend_light(level.colours(where).astype(np.uint8), light)
+    evened = blur_within(mended, on_skin, _EVENING / _STEP)
+    seen = evened[on_skin]
+    middle = to_rgb(usual(to_lab(seen), 35, 75))
+    brighter, richer = (
+        (np.percentile(measure(seen, -1), _LIT) + 1) / (measure(middle, -1) + 1)
+        for measure in (np.mean, np.ptp)
+    )
+    lit = to_lab((middle * min(brighter, max(richer, 1) * _GLEAM)).clip(1, 255))
+    # In even light the cheeks are the lit skin, and the rest of the face is turned away from it.
+    spots = ((cheeks(p)[:4] - where[0, 0]) / _STEP).astype(np.float32).reshape(2, 2, 2)
+    cheek = to_lab(affine.sample(evened, spots))[..., 0].mean(0).max()
+    lit[0] = max(lit[0], min(cheek + _BESIDE_WHITE, lightness(middle) + _MOST_LIT))
+    return lit
+
+
+def is_colourful(skin: np.ndarray) -> bool:
+    return bool(np.hypot(*skin[1:]) > _NO_COLOUR)
+
+
+def healthy(skin: np.ndarray) -> Colour:
+    """From Lab. It keeps its lightness, and loses a cast that would look ill."""
+    light, a, b = skin
+    hue = np.radians(np.clip(np.degrees(np.arctan2(b, a)), *_HUE))
+    chroma = is_colourful(skin) * np.clip(np.hypot(a, b), *_CHROMA)
+    return to_rgb((light, chroma * np.cos(hue), chroma * np.sin(hue)))
