@@ -19,7 +19,8 @@ _SAME = 19  # Colours this near are one cloth in different light.
 _PATCHES = ((22, 45), (400, LEAST_PATCH))  # A colour's difference, and its least area.
 _GRAIN = 1.1  # Detail finer than this is lost.
 _LEAST_SHADOW = 90
-_RICHER, _DARKEST = 1.12, 17  # The darkest cloth is still lighter than the line on it.
+_RICHER, _LIGHTER = 1.12, 1.05
+_DARKEST = 20  # The darkest cloth is still lighter than the line on it.
 _SHADOW_SHARE, _SHADOW_DEPTH = 30, (5, 12)  # A percentile; then in L*.
 _FOLD = (1.5, 0.6)  # The depth in L* at which a fold's line starts, and ends.
 _ROOM_PER_FOLD = 480  # So that a pattern does not become a scribble.
@@ -43,7 +44,7 @@ def draw_cloth(lab: np.ndarray, inside: np.ndarray, pen: float) -> list[Mark]:
     for rank, label in enumerate(np.argsort(-counts)[: np.count_nonzero(counts)]):
         own = (labels == label) & near
         lit, a, b = usual(calm[own & inside], 45, 90)
-        colour = to_rgb((_DARKEST + lit * (1.06 - _DARKEST / 100), _RICHER * a, _RICHER * b))
+        colour = to_rgb((_LIGHTER * np.hypot(lit, _DARKEST), _RICHER * a, _RICHER * b))
         level = softened(own, 1, 0.5 * pen)
         rings = swept(level if rank else near, pen, 0)
         tones += [Shape(rings, colour), *_shadow(light, angle, own & inside, level, colour, pen)]

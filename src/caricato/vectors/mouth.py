@@ -17,7 +17,7 @@ from caricato.vectors.sitter import FACE, Sitter
 _TEETH, _THROAT, _TONGUE = np.array([[255, 253, 248], [74, 22, 30], [222, 104, 112]])
 # In sizes of the face:
 _PARTED = 0.02  # Lips with a smaller gap are drawn shut.
-_TEETH_HEIGHT = 0.075  # The most.
+_LEAST_TEETH, _TEETH_HEIGHT = 0.014, 0.075  # What must show of them; and the most that is drawn.
 _HANGING, _TONGUE_WIDTH = 0.04, 0.46  # How far a tongue shows below the lip; and of the mouth.
 _LIFT = 0.012  # The corners of a level mouth rise by this, as an artist is kind.
 _LIP_LIGHT = (-24, -4)  # The least and most that their L* differs from the skin's.
@@ -108,8 +108,10 @@ def _inside(sitter: Sitter, lips: Lips) -> list[Mark]:
     light, red, _ = np.median(
         curves.values_at(sitter.lab, where.reshape(-1, 2)).reshape(*where.shape[:2], 3), 1
     ).T
-    white = light - red / 2 > 0.5 * (sitter.skin_lab[0] - sitter.skin_lab[1] / 2)
-    height = min(lips.gap, _TEETH_HEIGHT * FACE) if white.any() else 0
+    white = light - red / 2 > 0.52 * (sitter.skin_lab[0] - sitter.skin_lab[1] / 2)
+    height = (
+        min(lips.gap, _TEETH_HEIGHT * FACE) if white.mean() * lips.gap > _LEAST_TEETH * FACE else 0
+    )
     if white.mean() > 0.5 or (height and lips.gap < 1.4 * height):
         height = lips.gap
     marks: list[Mark] = []
