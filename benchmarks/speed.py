@@ -134,10 +134,9 @@ def python(folder: Path, unet: float, pspnet: float) -> None:
 
     model, faces = portrait.model, portrait.faces
     settings = Settings.of(model, head)
-    people = pipeline.cut_out(model, portrait, faces, settings)
     shape = partial(pipeline.shape, model, portrait, faces, settings)
-    arrange = partial(pipeline.arrange, portrait, people, shape(), settings)
-    view = pipeline.frame(scene := arrange(), faces[0], settings)
+    arrange = partial(pipeline.arrange, pipeline.plan(model, portrait, settings), settings)
+    view = pipeline.frame(scene := arrange(), settings)
     paint = partial(pipeline.paint, model, scene, view, settings.look)
     stages = {
         "find and read": partial(read_photo, model, photo, True),

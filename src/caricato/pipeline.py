@@ -1,15 +1,16 @@
 """The whole job, from a photo whose faces are found and read (`read_photo`) to a caricature.
 
-    choose → shape → express → cut out → arrange → frame → paint → finish
+    plan                                         draw
+    choose → light → shape → express → cut out → arrange → frame → paint → finish
 
-Each stage is a function from plain data to plain data. Sheets, animations, video and the studio's
-drag (`jobs/`) call the same stages, and differ in which of them they repeat.
+Each stage is a function from plain data to plain data. Sheets, posters, animations, video and the
+studio's drag (`jobs/`) call the same stages, and differ in which of them they repeat.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from caricato.compose.arrange import Change, arranged, growth_of
 from caricato.compose.figure import Figure
@@ -38,39 +39,52 @@ from caricato.vectors.drawing import draw_vectors
 from caricato.weights.model import Model
 
 
-def draw(
-    model: Model,
-    photo: Photo,
-    settings: Settings,
-    layered: bool = False,
-    view_of: Callable[[Scene], View] | None = None,
-) -> Caricature:
-    """`view_of` takes the frame's place, for a job that does its own framing."""
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """All that is decided about a photo before any of it is moved."""
+
+    photo: Photo
+    """With its expression."""
+    people: Mapping[Face, Figure]
+    changes: Mapping[Face, Change]
+    look: Look
+
+
+def draw(model: Model, photo: Photo, settings: Settings, layered: bool = False) -> Caricature:
     with naming(photo.name):
-        faces = choose(photo, settings)
-        # Shape and light are the person's and the photo's, whatever the expression.
-        planned, look = shape(model, photo, faces, settings), look_of(photo, faces, settings)
-        photo, faces = express(photo, faces, settings)
-        people = cut_out(model, photo, faces, settings)
-        changes = dict(zip(faces, planned.values(), strict=True))
-        scene = arrange(photo, people, changes, settings)
-        layout = lay_out(scene, faces[0], settings)
-        view = view_of(scene) if view_of else frame(scene, faces[0], settings, layout)
-        layers = paint(model, scene, view, look)
-        image = finish(scene, view, layers, settings)
-        apart = take_apart(image, scene, view, layers, settings) if layered else None
-        markup = vectors(scene, view, layers, settings)
-    drawn = drawn_faces(photo, scene, view)
-    picture = Caricature(
+        planned = plan(model, photo, settings)
+        scene = arrange(planned, settings)
+        layout = lay_out(scene, settings)
+        view = frame(scene, settings, layout)
+        picture = render(model, planned, scene, view, settings, layered)
+    return picture.printed(layout.page, layout.area) if layout else picture
+
+
+def plan(model: Model, photo: Photo, settings: Settings) -> Plan:
+    faces = choose(photo, settings)
+    # Light and shape are read from the face as it was photographed, whatever the expression.
+    look = replace(settings.look, light=judge_light(photo.image, faces))
+    changes = shape(model, photo, faces, settings).values()
+    photo, faces = express(photo, faces, settings)
+    people = cut_out(model, photo, faces, settings)
+    return Plan(photo, people, dict(zip(faces, changes, strict=True)), look)
+
+
+def render(
+    model: Model, plan: Plan, scene: Scene, view: View, settings: Settings, layered: bool = False
+) -> Caricature:
+    """Paints and finishes a view. `layered` also keeps ground, bodies and heads apart."""
+    layers = paint(model, scene, view, plan.look)
+    image = finish(scene, view, layers, settings)
+    return Caricature(
         image,
-        drawn,
+        drawn_faces(plan.photo, scene, view),
         settings.recorded(),
         view.matrix,
-        vectors=markup,
-        layers=apart,
-        source=photo.source,
+        vectors=vectors(scene, view, layers, settings),
+        layers=take_apart(image, scene, view, layers, settings) if layered else None,
+        source=plan.photo.source,
     )
-    return picture.printed(layout.page, layout.area) if layout else picture
 
 
 def choose(photo: Photo, settings: Settings) -> list[Face]:
@@ -82,12 +96,6 @@ def choose(photo: Photo, settings: Settings) -> list[Face]:
             "draw each by its number"
         )
     return faces
-
-
-def look_of(photo: Photo, faces: Sequence[Face], settings: Settings) -> Look:
-    """Light is judged from eyes and teeth, so that comes before an expression redraws them."""
-    posed = settings.options["expression"] and settings.look.paints
-    return replace(settings.look, light=judge_light(photo.image, faces) if posed else None)
 
 
 def express(photo: Photo, faces: Sequence[Face], settings: Settings) -> tuple[Photo, list[Face]]:
@@ -121,27 +129,23 @@ def shape(
     }
 
 
-def arrange(
-    photo: Photo, people: Mapping[Face, Figure], changes: Mapping[Face, Change], settings: Settings
-) -> Scene:
+def arrange(plan: Plan, settings: Settings) -> Scene:
     """Each changed head as a layer over the photo, clear of the other faces."""
-    ground = not settings.background.replaced
-    return Scene(photo.image, arranged(people, changes), people, ground, settings.bodies)
+    heads, ground = arranged(plan.people, plan.changes), not settings.background.replaced
+    return Scene(plan.photo.image, heads, plan.people, ground, settings.bodies)
 
 
-def lay_out(scene: Scene, face: Face | None, settings: Settings) -> Layout | None:
+def lay_out(scene: Scene, settings: Settings) -> Layout | None:
     """The page of a print, and the picture's place on it."""
     if not settings.on_page:
         return None
-    own = frame_view(scene, face, settings.frame, None)
+    own = frame_view(scene, settings.frame, None)
     return settings.layout((own.width, own.height), fixed=settings.frame.round)
 
 
-def frame(
-    scene: Scene, face: Face | None, settings: Settings, layout: Layout | None = None
-) -> View:
+def frame(scene: Scene, settings: Settings, layout: Layout | None = None) -> View:
     """Which part of the scene the picture shows, and in how many pixels."""
-    view = frame_view(scene, face, settings.frame, layout.area[2:] if layout else settings.size)
+    view = frame_view(scene, settings.frame, layout.area[2:] if layout else settings.size)
     check_size(view.width, view.height)
     return view
 
@@ -151,7 +155,6 @@ def paint(model: Model, scene: Scene, view: View, look: Look) -> list[Paint]:
     painter = Painter(model)
     if not look.paints:
         return [Unpainted(scene, view)]
-    look = replace(look, light=look.light or judge_light(scene.photo, list(scene.people)))
     if look.style in painter.vector_styles:
         return [draw_vectors(scene, view, look)]
     if not painter.details["warped"]:

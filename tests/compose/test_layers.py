@@ -11,12 +11,8 @@ LINE = (0, 255, 0)
 
 
 def scene_of(portrait, **options):
-    model = portrait.model
-    settings = Settings.of(model, options)
-    faces = pipeline.choose(portrait, settings)
-    people = pipeline.cut_out(model, portrait, faces, settings)
-    changes = pipeline.shape(model, portrait, faces, settings)
-    return pipeline.arrange(portrait, people, changes, settings)
+    settings = Settings.of(portrait.model, options)
+    return pipeline.arrange(pipeline.plan(portrait.model, portrait, settings), settings)
 
 
 def growth(face):

@@ -9,7 +9,6 @@ from caricato.compose.head import Head
 from caricato.compose.scene import Scene
 from caricato.core.arrays import Points
 from caricato.core.frames import Frame
-from caricato.faces.face import Face
 from caricato.geometry import affine
 from caricato.geometry.blend import ramp
 from caricato.geometry.view import View
@@ -24,9 +23,7 @@ _FADE = 0.06  # The photo fades into paper over this share of the picture's shor
 _OPEN = 0.01  # It begins to, once this much paper shows beyond it.
 
 
-def frame_view(
-    scene: Scene, face: Face | None, frame: Frame, size: int | tuple[int, int] | None
-) -> View:
+def frame_view(scene: Scene, frame: Frame, size: int | tuple[int, int] | None) -> View:
     """The view of a frame. `size` is its longer side in pixels, or its width and height.
 
     Only a scene can lie on its side.
@@ -34,10 +31,10 @@ def frame_view(
     shape = (
         np.array(size, float) if isinstance(size, tuple) else np.ones(2) if frame.square else None
     )
-    if frame.whole or face is None:
+    if frame.whole or not scene.heads:
         view, usual = _roomy(scene, shape), max(scene.photo.shape[:2])
     else:
-        head = scene.head_of(face)
+        (head,) = scene.heads
         view = _close(scene, head, frame, shape)
         usual = max(round(max(view.width, view.height) / head.placement.growth), _LEAST_SIDE)
     if isinstance(size, tuple):

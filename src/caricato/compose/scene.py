@@ -66,9 +66,6 @@ class Scene:
             self._in_view[view] = [HeadInView(head, *view.window(head.reach)) for head in reached]
         return self._in_view[view]
 
-    def head_of(self, face: Face) -> Head:
-        return next(head for head in self.heads if head.face is face)
-
     def bounds(self) -> Points:
         """The top left and bottom right of all the people."""
         reaches = [head.reach for head in self.heads]

@@ -7,7 +7,7 @@ line, Python, HTTP and the studio's controls all take type, range, default and h
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from numbers import Integral, Real
 from typing import Any, TypeVar
@@ -17,7 +17,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from caricato.core.errors import OptionError
 
 T = TypeVar("T")
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+_adapter = cache(TypeAdapter)
 
 
 def option(default: Any, help: str, metavar: str | None = None, **bounds: Any) -> Any:
@@ -34,10 +34,11 @@ def declared(schema: type) -> dict[str, dict[str, Any]]:
 
 def checked(schema: type[T], given: Mapping[str, Any]) -> T:
     """The options with their defaults filled in. Numbers may be given as text."""
+    kind: type = schema
     try:
-        return _adapter(schema).validate_python(given, extra="forbid")
+        return _adapter(kind).validate_python(given, extra="forbid")
     except ValidationError as error:
-        raise OptionError(_in_words(error.errors()[0], declared(schema))) from None
+        raise OptionError(_in_words(error.errors()[0], declared(kind))) from None
 
 
 def _in_words(error: Any, fields: dict[str, dict[str, Any]]) -> str:

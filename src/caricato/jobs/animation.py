@@ -30,33 +30,32 @@ def animate(model: Model, photo: Photo, settings: Settings, kind: str) -> Animat
     if kind == "noise" and look.style == PHOTO:
         raise OptionError("the style photo has no noise to walk through")
     with naming(photo.name):
-        planned = pipeline.shape(model, photo, pipeline.choose(photo, settings), settings)
-    photo, faces = pipeline.express(photo, list(planned), settings)
-    changes = dict(zip(faces, planned.values(), strict=True))
-    people = pipeline.cut_out(model, photo, faces, settings)
-    scene = pipeline.arrange(photo, people, changes, settings)
-    own = pipeline.frame(scene, faces[0], settings.plain(None))
+        plan = pipeline.plan(model, photo, settings)
+    scene = pipeline.arrange(plan, settings)
+    own = pipeline.frame(scene, settings.plain(None))
     sized = settings.but(size=size or min(max(own.width, own.height), _USUAL_SIDE))
-    layout = pipeline.lay_out(scene, faces[0], sized)
-    view = pipeline.frame(scene, faces[0], sized, layout)
+    layout = pipeline.lay_out(scene, sized)
+    view = pipeline.frame(scene, sized, layout)
 
     frames = []
     if kind == "morph":
         for share in (1 - np.cos(np.linspace(0, np.pi, _MORPH_FRAMES))) / 2:
-            partway = {face: change.partway(face, share) for face, change in changes.items()}
+            partway = {face: change.partway(face, share) for face, change in plan.changes.items()}
             thinner = settings.but(style_strength=share * look.strength)
-            between = pipeline.arrange(photo, people, partway, thinner)
-            layers = pipeline.paint(model, between, view, thinner.look)
+            between = pipeline.arrange(replace(plan, changes=partway), settings)
+            layers = pipeline.paint(
+                model, between, view, replace(thinner.look, light=plan.look.light)
+            )
             frames.append(pipeline.finish(between, view, layers, thinner))
         quick = [50] * (_MORPH_FRAMES - 2)
         frames, milliseconds = frames + frames[-2:0:-1], [700, *quick, 1500, *quick]
     else:
         for noise in _noise_circle(settings.options["seed"]):
-            layers = pipeline.paint(model, scene, view, replace(look, noise=noise))
+            layers = pipeline.paint(model, scene, view, replace(plan.look, noise=noise))
             frames.append(pipeline.finish(scene, view, layers, settings))
         milliseconds = [100] * _NOISE_FRAMES
     recorded = settings.recorded() | {"animate": kind}
-    drawn = pipeline.drawn_faces(photo, scene, view)
+    drawn = pipeline.drawn_faces(plan.photo, scene, view)
     if layout:
         frames = [layout.around(frame) for frame in frames]
         drawn = tuple(face.within(layout.area) for face in drawn)

@@ -62,19 +62,18 @@ class Film:
         tracks = self.tracker.update(frame, time)
         photo = Photo(frame, tuple(track.face for track in tracks))
         self._cast(photo, tracks)
+        glide = float(1 - np.exp(-step / _GLIDE_SECONDS))
+        look = replace(settings.look, light=self._lit(photo, glide))
         photo, faces = pipeline.express(photo, [track.face for track in self.subjects], settings)
         subjects = dict(zip(faces, self.subjects.values(), strict=True))
         changes = {
             face: subject.change.partway(face, self._presence(face, subject))
             for face, subject in subjects.items()
         }
-        glide = float(1 - np.exp(-step / _GLIDE_SECONDS))
-        people = pipeline.cut_out(model, photo, faces, settings)
-        scene = self._settled(pipeline.arrange(photo, people, changes, settings), subjects, glide)
+        plan = pipeline.Plan(photo, pipeline.cut_out(model, photo, faces, settings), changes, look)
+        scene = self._settled(pipeline.arrange(plan, settings), subjects, glide)
         view = self._follow(scene, glide)
-        layers = pipeline.paint(
-            model, scene, view, replace(settings.look, light=self._lit(photo, glide))
-        )
+        layers = pipeline.paint(model, scene, view, look)
         drawn = flatten(pipeline.finish(scene, view, layers, settings))
         drawn = self._steadied(drawn, scene, view, step)
         return self.layout.around(drawn) if self.layout else drawn
@@ -85,8 +84,8 @@ class Film:
         self.subjects = {track: s for track, s in self.subjects.items() if track in tracks}
         choice = self.settings.faces
         group = choice in ("all", "foreground")
-        if group and not self.settings.frame.whole:
-            choice, group = "largest", False
+        if not self.settings.frame.whole:  # It holds one face.
+            choice, group = "largest" if isinstance(choice, str) else choice[:1], False
         enough = len(tracks) >= (1 if isinstance(choice, str) else choice[-1])
         if enough and (group or not self.subjects):
             self.saw_face, chosen = True, choose(photo.faces, choice)
@@ -114,20 +113,19 @@ class Film:
             heads.append(replace(one, placement=subject.placement))
         return replace(scene, heads=heads)
 
-    def _lit(self, photo: Photo, glide: float) -> Light | None:
+    def _lit(self, photo: Photo, glide: float) -> Light:
         if photo.faces:
             now = judge_light(photo.image, photo.faces)
             old, new = (np.hstack(astuple(light)) for light in (self.light or now, now))
             red, green, blue, peak, glare = (old + glide / _LIGHT_SLOWER * (new - old)).tolist()
             self.light = Light((red, green, blue), peak, glare)
-        return self.light
+        return self.light or Light()
 
     def _follow(self, scene: Scene, glide: float) -> View:
         """The frame glides after the heads, and stays where it is while there are none."""
-        face = scene.heads[0].face if scene.heads else None
-        if face or not self.view:
-            self.layout = self.layout or pipeline.lay_out(scene, face, self.settings)
-            wanted = pipeline.frame(scene, face, self.settings, self.layout)
+        if scene.heads or not self.view:
+            self.layout = self.layout or pipeline.lay_out(scene, self.settings)
+            wanted = pipeline.frame(scene, self.settings, self.layout)
             held = self.view or wanted
             self.view = replace(held, matrix=held.matrix + glide * (wanted.matrix - held.matrix))
         return self.view

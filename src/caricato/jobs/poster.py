@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -99,7 +98,9 @@ def draw_poster(model: Model, photos: Photos, settings: PosterSettings, workers:
     def draw(index: int) -> tuple[Placed, DrawnFace]:
         (person, found), area = present[index], grid.areas[index]
         alone = settings.person.plain(None).but(face=person.face)
-        drawn = pipeline.draw(model, found.photo(), alone, view_of=partial(bust_view, area=area))
+        plan = pipeline.plan(model, found.photo(), alone)
+        scene = pipeline.arrange(plan, alone)
+        drawn = pipeline.render(model, plan, scene, bust_view(scene, area), alone)
         bust = mounted(drawn.image, drawn.vectors, area, index, settings.background.word == "wash")
         return bust, drawn.faces[0].within(area)
 

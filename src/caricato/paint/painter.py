@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -33,8 +33,8 @@ class Look:
     style: str
     noise: np.ndarray
     strength: float = 1
-    light: Light | None = None
-    """What is mended before painting. None leaves the pipeline to judge it from the photo."""
+    light: Light = field(default_factory=Light)
+    """What is mended before painting."""
 
     @property
     def paints(self) -> bool:
@@ -65,7 +65,7 @@ class Painter:
         height, width = photo.shape[:2]
         return self.model.run(
             "painter",
-            photos=(mend_light(photo, look.light) if look.light else photo)[None],
+            photos=mend_light(photo, look.light)[None],
             masks=masks.block_mask(marks, width, height, self.details["block"])[None],
             noise=look.noise[None].astype(np.float32),
             styles=np.array([self.details["styles"][look.style]["index"]], np.int64),

@@ -14,7 +14,6 @@ from caricato.geometry import affine, traits
 from caricato.geometry.view import View
 from caricato.media import svg
 from caricato.media.layers import LAYERS, over
-from caricato.paint.light import Light
 from caricato.paint.painter import LINE, Look
 from caricato.shape.reshape import reshape
 from caricato.vectors import marks
@@ -102,7 +101,7 @@ def _people(scene: Scene, sheet: View, look: Look) -> tuple[list[Piece], list[Pi
     numbers = sorted(everyone, key=lambda head: head.face.frame.x)
     for head in everyone:
         stop_if_cancelled()
-        sitter, number = Sitter(scene, head, look.light or Light(), pen), numbers.index(head) + 1
+        sitter, number = Sitter(scene, head, look.light, pen), numbers.index(head) + 1
         bodies.append(draw_body(sitter, upright.scaled(PEN / pen)).on(sheet, f"body-{number}"))
         heads.append(draw_head(sitter).on(sheet, f"head-{number}"))
     return bodies, heads
