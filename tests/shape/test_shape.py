@@ -66,10 +66,10 @@ def test_a_photo_saved_again_or_tilted_is_shaped_alike(portrait, face, tmp_path)
     others = (tmp_path / "again.jpg", photo.rotate(20, Image.Resampling.BICUBIC))
     own = shaped(portrait)
     saved, tilted = (
-        np.linalg.norm(reshape(face, push(caricato.read(other))).forward(face.dense) - own)
+        np.abs(reshape(face, push(caricato.read(other))).forward(face.dense) - own).mean()
         for other in others
     )
-    assert max(saved, tilted) < 0.3 * np.linalg.norm(own - face.dense)
+    assert max(saved, tilted) < 0.01 * face.frame.size < np.abs(own - face.dense).mean()
 
 
 def test_seeds_shape_a_face_differently_unless_the_shape_is_named(portrait):
