@@ -15,6 +15,7 @@ from caricato.faces import matting
 from caricato.faces.face import Face
 from caricato.faces.looks import Look, blended, look_at
 from caricato.geometry import affine
+from caricato.geometry.blend import ramp
 from caricato.geometry.view import View
 from caricato.weights.model import Model
 
@@ -24,7 +25,8 @@ Name = Literal["person", "head", "hair", "skin", "anyone"]
 _CELLS, _FINEST = 48, 600
 _MARGIN = 0.4  # Round a map's bounds, in face sizes.
 _SHARED = 1.0  # As a logit.
-_READER_ON_JAW, _JAW_BLUR = 0.5, 0.06
+_READER_ON_HAIR, _JAW_BLUR = 0.5, 0.06
+_SURE = 5.0  # As a logit. The reader is never taken to be quite so sure.
 _ROW = 512
 
 
@@ -103,18 +105,23 @@ class Cutout:
     def _person_logits(self, where: np.ndarray) -> np.ndarray:
         """What is surely somebody's goes to both of two neighbours, rather than to neither."""
         somebody = (blended(self._looks, "anyone", where) / 2 - 0.5).clip(0, 1)
-        return blended(self._looks, "person", where) + _SHARED * somebody
+        person = blended(self._looks, "person", where) + _SHARED * somebody
+        return person + _READER_ON_HAIR * _logit(self._face.head_at(where)).clip(0)
 
     def _head_logits(self, where: np.ndarray, size: float) -> np.ndarray:
-        person, head = (blended(self._looks, name, where) for name in ("person", "head"))
-        # The reader sees the jaw larger than the cutter does, and draws it smoother.
-        face = self._face.head_at(where).clip(1e-3, 1 - 1e-3)
+        """The reader sees the head larger than the cutter does, and has a say in its outline."""
+        person, head = self._person_logits(where), blended(self._looks, "head", where)
         across, down = cv2.split(cv2.transform(where, affine.invert(self._face.frame.matrix)))
+        face = _logit(self._face.head_at(where))
+        # The reader's head has no hat or ears, so where they may be, its outline speaks.
+        hat = ramp(down, -0.6, -1.2)
+        ears = ramp(np.abs(across), 1.45, 1.2) * ramp(down, 0.4, 0.1)
+        read = face + np.maximum(hat, ears) * (_logit(self._face.outline_at(where)) - face)
+        head = head.clip(-_SURE, _SURE)
+        head += _READER_ON_HAIR * (read - head)
         jaw = (3 * down - 0.6).clip(0, 1) * (5 - 3 * np.hypot(across, down)).clip(0, 1)
-        both = head + _READER_ON_JAW * (np.log(face / (1 - face)) - head)
-        head += jaw * (cv2.GaussianBlur(both.clip(-5, 5), (0, 0), _JAW_BLUR * size) - head)
-        # Where the head is all that is near, it takes the person's edge.
-        return np.minimum(person, head + (1 - person / 2).clip(0, 1))
+        head += jaw * (cv2.GaussianBlur(head, (0, 0), _JAW_BLUR * size) - head)
+        return np.minimum(person, head)
 
 
 class _Matte:
@@ -156,6 +163,11 @@ def _step(grid: np.ndarray, some: np.ndarray) -> float:
         return 1e-6
     flat, some = grid.reshape(-1, 2), some[:: 1 + len(some) // 64]
     return max(float(np.median(np.linalg.norm(flat[some] - flat[some - 1], axis=1))), 1e-6)
+
+
+def _logit(chance: np.ndarray) -> np.ndarray:
+    chance = chance.clip(0.015, 0.985)
+    return np.log(chance / (1 - chance))
 
 
 def _chance(logits: np.ndarray) -> np.ndarray:

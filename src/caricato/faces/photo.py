@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from caricato.core.arrays import Pixels
-from caricato.core.cancel import stop_if_cancelled
 from caricato.core.errors import NoFaceError, ProfileError, naming
 from caricato.faces.cutout import Cutout, cut_out
 from caricato.faces.face import Face
@@ -31,10 +31,13 @@ class Photo:
     def cutout(self, model: Model, face: Face, body: bool) -> Cutout:
         """One person's matte, which is kept for the next picture."""
         if (face, body) not in self._cutouts:
-            stop_if_cancelled()
             others = [other for other in self.faces if other is not face]
-            self._cutouts[face, body] = cut_out(model, flatten(self.image), face, others, body)
+            self._cutouts[face, body] = cut_out(model, self._flat, face, others, body)
         return self._cutouts[face, body]
+
+    @cached_property
+    def _flat(self) -> Pixels:
+        return flatten(self.image)
 
     @property
     def name(self) -> str:

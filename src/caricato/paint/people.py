@@ -11,7 +11,6 @@ import numpy as np
 from caricato.compose.framing import photo_edge
 from caricato.compose.scene import Scene
 from caricato.core import landmarks
-from caricato.core.cancel import stop_if_cancelled
 from caricato.geometry.blend import filled, grown
 from caricato.geometry.view import View
 from caricato.paint.contour import contoured, silhouette
@@ -46,7 +45,6 @@ def paint_people(painter: Painter, scene: Scene, view: View, look: Look) -> list
 
 
 def _paint(painter: Painter, scene: Scene, area: View, view: View, look: Look) -> Layer:
-    stop_if_cancelled()
     canvas = painter.canvas(area)
     people = scene.render(canvas, ground=False)
     matte = people[..., 3] / np.float32(255)

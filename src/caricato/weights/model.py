@@ -16,6 +16,7 @@ from typing import Any, Literal
 import numpy as np
 import onnxruntime
 
+from caricato.core.cancel import stop_if_cancelled
 from caricato.core.errors import ModelError, OptionError
 from caricato.core.threads import usable_cores
 from caricato.weights.batching import Batcher, Inputs
@@ -92,6 +93,7 @@ class Model:
         return self.entry(network).details
 
     def run(self, network: str, **inputs: np.ndarray) -> list[np.ndarray]:
+        stop_if_cancelled()
         return self._network(network)(inputs)
 
     def _network(self, network: str) -> Callable[[Inputs], list[np.ndarray]]:
