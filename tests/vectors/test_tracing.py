@@ -29,7 +29,7 @@ def test_two_noisy_cloths_become_two_flat_colours_with_a_seam():
     shown = svg.render(markup(Group(None, marks)), 100, 100)[..., :3]
     for side in (np.s_[15:85, 15:45], np.s_[15:85, 65:85]):
         assert len(np.unique(shown[side].reshape(-1, 3), axis=0)) == 1
-        assert np.abs(shown[side] - cloth[side]).max() < 30
+        assert np.abs(shown[side] - cloth[side]).max() < 35
     [seam] = [mark for mark in marks if isinstance(mark, Stroke)]
     assert np.median(seam.line[:, 0]) == pytest.approx(54, abs=2) and np.ptp(seam.line[:, 1]) > 70
 

@@ -9,6 +9,7 @@ from caricato.expression.level import blur
 from caricato.geometry import affine
 from caricato.geometry.blend import grown
 from caricato.geometry.view import View
+from caricato.vectors import strokes
 from caricato.vectors.cloth import draw_cloth, folds
 from caricato.vectors.colours import INK, to_lab
 from caricato.vectors.hair import hair_colour
@@ -16,9 +17,11 @@ from caricato.vectors.marks import DOWN, Group, Mark, Piece, Shape, contour, edg
 from caricato.vectors.sitter import FACE, Sitter
 from caricato.vectors.tracing import solid, swept
 
-PEN = 2.6
-"""The pen's width on a body's canvas, in pixels."""
-_LEAST_PIECE = 200  # In squares of the pen's width.
+_PEN = 2.2  # The width of a line on a body's canvas, in pixels.
+_FINER = 0.6  # A small body under a big head is drawn with a finer pen.
+_EDGE_PEN = 3.1  # Its edges keep nearly the weight of the head's.
+_HANDS = strokes.Spacing(apart=1.3, shortest=5, pull=0.5)
+_LEAST_PIECE = 400  # In squares of the pen's width.
 _CHIN_SHADOW = 0.11  # How far down the neck it falls, in sizes of the face.
 
 
@@ -26,7 +29,7 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
     """On the part of a view that the person reaches."""
     scene, head = sitter.scene, sitter.head
     reach = View.around(head.figure.outline("person"), margin=0.5 * head.size)
-    canvas = upright.window(reach.corners())[0]
+    canvas = upright.window(reach.corners())[0].scaled(_PEN / (_FINER * sitter.pen_width))
     where = sitter.past_floor(canvas.grid())
     person, neck = head.figure.at("person", where), head.neck_at(where)
     lifted = head.lifted_at(where)
@@ -36,25 +39,27 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
     bare, hair = (_share(head.figure.at(name, where), person) for name in ("skin", "hair"))
     lab = to_lab(sitter.photo_at(where, canvas.scale))
     bare = np.maximum(_skin(sitter, bare * (person > 0.3), lab, neck), neck * lifted * bare)
-    kept = solid(matte > 0.5, 1.5 * PEN, _LEAST_PIECE * PEN**2)
-    whole = blur(matte * grown(kept.view(np.uint8), 2), 0.7 * PEN)
-    outline, inside = swept(whole, 1.2 * PEN, 60), whole > 0.5
+    kept = solid(matte > 0.5, 2 * _PEN, _LEAST_PIECE * _PEN**2)
+    whole = blur(matte * grown(kept.view(np.uint8), 2), 0.7 * _PEN)
+    outline, inside = swept(whole, 1.4 * _PEN, 60), whole > 0.5
     if not outline:
         return Piece(canvas, Group(None, []), [])
     cloth = inside & (bare < 0.5) & (hair < 0.5)
     core = grown(cloth.view(np.uint8), -1) > 0
     marks: list[Mark] = [
         Shape(outline, sitter.skin),
-        Group("clothes", draw_cloth(lab, core, PEN)),
+        Group("clothes", draw_cloth(lab, core, _PEN)),
     ]
-    near = grown(whole, 3 * PEN)
-    if (on_hair := inside & (hair > 0.5)).any() and (rings := swept(np.minimum(hair, near), PEN)):
-        marks.append(edged("hair", [Shape(rings, hair_colour(lab[on_hair]))], rings, PEN, INK))
-    if rings := swept(np.minimum(bare, near), PEN, 20):
-        lines = folds(lab, inside & (bare > 0.5) & (lifted < 0.1), PEN, sitter.crease)
+    near = grown(whole, 3 * _PEN)
+    if (on_hair := inside & (hair > 0.5)).any() and (rings := swept(np.minimum(hair, near), _PEN)):
+        marks.append(edged("hair", [Shape(rings, hair_colour(lab[on_hair]))], rings, _PEN, INK))
+    if rings := swept(np.minimum(bare, near), 0.7 * _PEN, 100):
+        lines = folds(
+            lab, inside & (bare > 0.5) & (lifted < 0.1), _PEN, sitter.crease, spacing=_HANDS
+        )
         tones = [Shape(rings, sitter.skin), _chin_shadow(sitter, canvas), *lines]
-        marks.append(edged("skin", tones, rings, PEN, INK))
-    drawn = Group(None, [Group(None, marks, outline), contour(outline, PEN, INK)])
+        marks.append(edged("skin", tones, rings, _EDGE_PEN, INK))
+    drawn = Group(None, [Group(None, marks, outline), contour(outline, _EDGE_PEN, INK)])
     return Piece(canvas, drawn, outline)
 
 
@@ -77,4 +82,4 @@ def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -
 
 def _share(part: np.ndarray, person: np.ndarray) -> np.ndarray:
     """How much of the person is a part, carried on a little past their edge."""
-    return blur(part, 0.7 * PEN) / (blur(person, 0.7 * PEN) + 1e-3)
+    return blur(part, 0.7 * _PEN) / (blur(person, 0.7 * _PEN) + 1e-3)

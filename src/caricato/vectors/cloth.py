@@ -22,10 +22,10 @@ _LEAST_SHADOW = 90
 _RICHER, _LIGHTER = 1.12, 1.05
 _DARKEST = 20  # The darkest cloth is still lighter than the line on it.
 _SHADOW_SHARE, _SHADOW_DEPTH = 30, (5, 12)  # A percentile; then in L*.
-_FOLD = (1.5, 0.6)  # The depth in L* at which a fold's line starts, and ends.
-_ROOM_PER_FOLD = 480  # So that a pattern does not become a scribble.
-_SEAM, _SEAM_WIDTH = 17, 0.75  # The contrast at which the edge of a colour gets a line.
-_FOLDS, _FOLD_WIDTH = strokes.Spacing(apart=2, shortest=12, pull=0.5), (0.45, 0.95)
+_FOLD = (1.4, 0.5)  # The depth in L* at which a fold's line starts, and ends.
+_ROOM_PER_FOLD = 3  # In squares of the shortest, so that a pattern does not become a scribble.
+_SEAM, _SEAM_WIDTH = 17, 1  # The contrast at which the edge of a colour gets a line.
+_FOLDS, _FOLD_WIDTH = strokes.Spacing(apart=2, shortest=12, pull=0.5), (0.55, 1.2)
 
 
 def draw_cloth(lab: np.ndarray, inside: np.ndarray, pen: float) -> list[Mark]:
@@ -91,16 +91,17 @@ def folds(
     pen: float,
     colour: Colour = INK,
     free: np.ndarray | int = 1,
+    spacing: strokes.Spacing = _FOLDS,
 ) -> list[Mark]:
     """A stroke on each of the longest and deepest folds within a mask, where `free` is not 0."""
     # A fold in dark cloth differs by few levels, and counts as much as one in pale cloth.
     light = 22 * np.log(lab[..., 0] + 14) + 0.45 * lab[..., 0]
     depth, angle = strokes.creases(light, 0.75 * pen)
     depth *= grown(inside.view(np.uint8), -1.7 * pen) * free
-    lines = strokes.follow(depth, angle, _FOLD, _FOLDS, pen)
+    lines = strokes.follow(depth, angle, _FOLD, spacing, pen)
     depths = np.array([curves.values_at(depth, line).mean() for line in lines])
     telling = np.argsort(-depths * [len(line) for line in lines])
-    most = int(inside.sum() / (_ROOM_PER_FOLD * pen**2)) + 3
+    most = int(inside.sum() / (_ROOM_PER_FOLD * (spacing.shortest * pen) ** 2)) + 3
     widths = pen * np.interp(depths, (_FOLD[0], 3 * _FOLD[0]), _FOLD_WIDTH)
     return [tapered(curves.faired(lines[at], 4), widths[at], colour) for at in telling[:most]]
 

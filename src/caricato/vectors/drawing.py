@@ -17,7 +17,7 @@ from caricato.media.layers import LAYERS, over
 from caricato.paint.painter import LINE, Look
 from caricato.shape.reshape import reshape
 from caricato.vectors import marks
-from caricato.vectors.body import PEN, draw_body
+from caricato.vectors.body import draw_body
 from caricato.vectors.colours import WHITE
 from caricato.vectors.ground import draw_ground, whole
 from caricato.vectors.head import draw_head
@@ -102,6 +102,6 @@ def _people(scene: Scene, sheet: View, look: Look) -> tuple[list[Piece], list[Pi
     for head in everyone:
         stop_if_cancelled()
         sitter, number = Sitter(scene, head, look.light, pen), numbers.index(head) + 1
-        bodies.append(draw_body(sitter, upright.scaled(PEN / pen)).on(sheet, f"body-{number}"))
+        bodies.append(draw_body(sitter, upright).on(sheet, f"body-{number}"))
         heads.append(draw_head(sitter).on(sheet, f"head-{number}"))
     return bodies, heads

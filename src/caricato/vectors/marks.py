@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import TypeAlias
 
 import numpy as np
@@ -113,23 +114,32 @@ def _moved(mark: Mark, matrix: Affine) -> Mark:
     return Group(mark.name, [_moved(inner, matrix) for inner in mark.marks], clip)
 
 
-def markup(mark: Mark, owner: str = "") -> str:
+def markup(mark: Shape | Group, owner: str = "") -> str:
     """SVG. Within a numbered group such as `head-1`, ids are such as `head-1-hair`."""
-    if isinstance(mark, Stroke):
-        if mark.colour is None:
-            return ""
-        return markup(Shape([stroke(mark.line, mark.widths)], mark.colour))
     if isinstance(mark, Shape):
         opacity = f' fill-opacity="{mark.opacity:.2f}"' if mark.opacity < 1 else ""
         data = _data(mark.rings)
         return data and f'<path fill="{svg.colour(mark.colour)}"{opacity} d="{data}"/>\n'
     name = mark.name and owner + mark.name
     within = f"{name}-" if name and name[-1].isdigit() else owner
-    inner = "".join(markup(part, within) for part in mark.marks)
+    inner = "".join(markup(part, within) for part in _shapes(mark.marks))
     if inner and mark.clip is not None:
         data = _data(mark.clip)
         inner = data and svg.clipped(inner, f'<path d="{data}"/>', name or owner)
     return svg.group(inner, name) if inner and name else inner
+
+
+def _shapes(marks: Sequence[Mark]) -> Iterator[Shape | Group]:
+    """Strokes of one colour that follow each other become one shape."""
+    for _, run in groupby(
+        marks, lambda mark: isinstance(mark, Stroke) and np.asarray(mark.colour).tobytes()
+    ):
+        if isinstance(first := next(run), Stroke):
+            strokes = [mark for mark in (first, *run) if isinstance(mark, Stroke)]
+            if first.colour is not None:
+                yield Shape([stroke(one.line, one.widths) for one in strokes], first.colour)
+        else:
+            yield from (mark for mark in (first, *run) if not isinstance(mark, Stroke))
 
 
 def _data(rings: Sequence[Points]) -> str:
