@@ -34,7 +34,7 @@ def finish(scene: Scene, view: View, layers: Sequence[Paint], settings: Settings
 def vectors(scene: Scene, view: View, layers: Sequence[Paint], settings: Settings) -> str | None:
     """The same picture as SVG markup, unless any of it is made of pixels."""
     drawing = _all_drawn(scene, layers, settings)
-    return drawing and framed(drawing, view, settings.frame)
+    return framed(drawing, view, settings.frame) if drawing else None
 
 
 def take_apart(

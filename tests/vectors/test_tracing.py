@@ -38,7 +38,7 @@ def test_lines_alone_leave_out_what_a_shape_hides_or_a_clip_cuts():
     across = tapered(np.linspace((5, 50), (195, 50), 20), 3, INK, ends=1)
     disc, window = oval(np.array([100, 50]), 40, 40), oval(np.array([100, 50]), 140, 90)
     drawing = Group(None, [Group(None, [across], [window]), Shape([disc], WHITE)])
-    pieces = lines_only(drawing, 200, 100).marks[0].marks
+    pieces = lines_only([drawing], 200, 100)[0].marks[0].marks
     ends = np.ravel([piece.line[[0, -1], 0] for piece in pieces])
     assert ends == pytest.approx([30, 80, 120, 170], abs=2.5)
 
@@ -46,5 +46,5 @@ def test_lines_alone_leave_out_what_a_shape_hides_or_a_clip_cuts():
 def test_an_inked_shape_has_a_hole_under_its_catchlight():
     pupil, glint = (oval(np.array([50, 50]), size, size) for size in (60, 20))
     eye = Group(None, [Shape([pupil], INK, inked=True), Shape([glint], WHITE)])
-    alpha = svg.render(markup(lines_only(eye, 100, 100)), 100, 100)[50, :, 3]
+    alpha = svg.render(markup(lines_only([eye], 100, 100)[0]), 100, 100)[50, :, 3]
     assert alpha[[10, 30, 50, 70, 90]].tolist() == [0, 255, 0, 255, 0]

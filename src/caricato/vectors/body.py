@@ -18,8 +18,7 @@ from caricato.vectors.sitter import FACE, Sitter
 from caricato.vectors.tracing import solid, swept
 
 _PEN = 2.2  # The width of a line on a body's canvas, in pixels.
-_FINER = 0.6  # A small body under a big head is drawn with a finer pen.
-_EDGE_PEN = 3.1  # Its edges keep nearly the weight of the head's.
+_FINER = ((1, 2), (0.85, 0.6))  # The more the head grows, the finer the pen for its small body.
 _HANDS = strokes.Spacing(apart=1.3, shortest=5, pull=0.5)
 _LEAST_PIECE = 400  # In squares of the pen's width.
 _CHIN_SHADOW = 0.11  # How far down the neck it falls, in sizes of the face.
@@ -28,8 +27,10 @@ _CHIN_SHADOW = 0.11  # How far down the neck it falls, in sizes of the face.
 def draw_body(sitter: Sitter, upright: View) -> Piece:
     """On the part of a view that the person reaches."""
     scene, head = sitter.scene, sitter.head
+    finer = float(np.interp(head.placement.growth, *_FINER))
+    heavy = _PEN / finer**0.7  # Its edges keep nearly the weight of the head's.
     reach = View.around(head.figure.outline("person"), margin=0.5 * head.size)
-    canvas = upright.window(reach.corners())[0].scaled(_PEN / (_FINER * sitter.pen_width))
+    canvas = upright.window(reach.corners())[0].scaled(_PEN / (finer * sitter.pen_width))
     where = sitter.past_floor(canvas.grid())
     person, neck = head.figure.at("person", where), head.neck_at(where)
     lifted = head.lifted_at(where)
@@ -58,8 +59,8 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
             lab, inside & (bare > 0.5) & (lifted < 0.1), _PEN, sitter.crease, spacing=_HANDS
         )
         tones = [Shape(rings, sitter.skin), _chin_shadow(sitter, canvas), *lines]
-        marks.append(edged("skin", tones, rings, _EDGE_PEN, INK))
-    drawn = Group(None, [Group(None, marks, outline), contour(outline, _EDGE_PEN, INK)])
+        marks.append(edged("skin", tones, rings, heavy, INK))
+    drawn = Group(None, [Group(None, marks, outline), contour(outline, heavy, INK)])
     return Piece(canvas, drawn, outline)
 
 
@@ -76,7 +77,7 @@ def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -
     sums, sizes = (
         np.bincount(pieces.ravel(), weights, count) for weights in (likeness.ravel(), None)
     )
-    wrong = (sums < 0.6 * sizes)[pieces] & (pieces > 0)
+    wrong = (sums < 0.6 * sizes).take(pieces) & (pieces > 0)
     return bare * (1 - grown(wrong.view(np.uint8), 2))
 
 

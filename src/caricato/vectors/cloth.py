@@ -135,7 +135,8 @@ def _voted(masks: list[np.ndarray], sigma: float) -> np.ndarray:
 
 def _palette(samples: np.ndarray) -> np.ndarray:
     """The commonest colours first, no two of them the same: mean shift from the fullest places."""
-    centres, left = [], samples
+    centres: list[np.ndarray] = []
+    left = samples
     while len(centres) < _MOST_COLOURS and len(left) > len(samples) / 200:
         tried = left[:: 1 + len(left) // 64]
         centre = tried[(np.linalg.norm(left - tried[:, None], axis=2) < _SAME / 2).sum(1).argmax()]

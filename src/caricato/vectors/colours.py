@@ -17,7 +17,7 @@ def to_lab(rgb: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(levels, cv2.COLOR_RGB2Lab).reshape(np.shape(rgb))
 
 
-def to_rgb(lab: np.ndarray | tuple[float, float, float]) -> Colour:
+def to_rgb(lab: np.ndarray | tuple[float, ...]) -> Colour:
     return 255 * cv2.cvtColor(np.array([[lab]], np.float32), cv2.COLOR_Lab2RGB)[0, 0]
 
 
@@ -27,7 +27,7 @@ def toned(colour: Colour, lighter: float = 0, richer: float = 1, redder: float =
     return to_rgb((np.clip(light + lighter, 0, 100), richer * a + redder, richer * b))
 
 
-def mixed(first: Colour, second: Colour, share: float) -> Colour:
+def mixed(first: Colour, second: Colour, share: float | np.ndarray) -> Colour:
     return first + share * (second - first)
 
 

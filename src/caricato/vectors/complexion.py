@@ -17,7 +17,7 @@ _LIT = 88  # The percentile of the face's light that the flat colour stands for.
 _GLEAM = 1.04  # Skin that is brighter by more than this, and no richer, only gleams.
 _BESIDE_WHITE, _MOST_LIT = 3, 13  # In L*. Flat colour looks darker beside pure white eyes.
 _HUE, _CHROMA = (43, 62), (19, 31)  # Degrees and C*: the range of healthy complexions.
-_NO_COLOUR = 4  # Skin with less chroma is in a black and white photo.
+_PALEST, _NO_COLOUR = 88, 5  # L*; and the chroma under which a photo has none.
 
 
 def lit_skin(level: LevelFace, light: Light) -> np.ndarray:
@@ -46,13 +46,15 @@ def lit_skin(level: LevelFace, light: Light) -> np.ndarray:
     return lit
 
 
-def is_colourful(skin: np.ndarray) -> bool:
-    return bool(np.hypot(*skin[1:]) > _NO_COLOUR)
+def is_colourful(level: LevelFace) -> bool:
+    """False for a black and white photo. Skin that a flash has bleached still has lips and hair."""
+    lab = to_lab(level.colours(patch(np.full(2, -0.6), np.full(2, 0.6), 2 * _STEP)))
+    return bool(np.percentile(np.linalg.norm(lab[..., 1:], axis=2), 90) > _NO_COLOUR)
 
 
-def healthy(skin: np.ndarray) -> Colour:
+def healthy(skin: np.ndarray, colourful: float) -> Colour:
     """From Lab. It keeps its lightness, and loses a cast that would look ill."""
     light, a, b = skin
     hue = np.radians(np.clip(np.degrees(np.arctan2(b, a)), *_HUE))
-    chroma = is_colourful(skin) * np.clip(np.hypot(a, b), *_CHROMA)
-    return to_rgb((light, chroma * np.cos(hue), chroma * np.sin(hue)))
+    chroma = colourful * np.clip(np.hypot(a, b), *_CHROMA)
+    return to_rgb((min(light, _PALEST), chroma * np.cos(hue), chroma * np.sin(hue)))

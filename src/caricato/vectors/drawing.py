@@ -26,7 +26,7 @@ from caricato.vectors.marks import Group, Mark, Piece, Shape
 from caricato.vectors.sitter import Sitter
 
 _SHEET = 2000  # The drawing's units along the picture's longer side, whatever its size in pixels.
-_PEN = ((0.08, 0.03), (0.2, 0.023), (0.45, 0.019))
+_PEN = ((0.08, 0.2, 0.45), (0.03, 0.023, 0.019))
 """A face's size beside the picture's longer side, and the pen's width beside that face."""
 _PEN_NOISE = 0.06
 
@@ -62,24 +62,22 @@ def draw_vectors(scene: Scene, view: View, look: Look) -> Drawing:
     sheet = view.scaled(_SHEET / max(view.width, view.height))
     bodies, heads = _people(scene, sheet, look)
     outlines = [ring for piece in (*bodies, *heads) for ring in piece.outline]
-    people = Group(None, [Group(None, [piece.group for piece in own]) for own in (bodies, heads)])
+    layers = [Group(None, [piece.group for piece in own]) for own in (bodies, heads)]
     ground: list[Mark] = []
     if scene.ground and scene.photo.shape[2] == 3:
-        paper = [Shape([whole(sheet)], WHITE)]
+        paper: list[Mark] = [Shape([whole(sheet)], WHITE)]
         ground = paper if look.style == LINE else draw_ground(scene, sheet, outlines, look.noise[0])
-    layers = people.marks
     if look.style == LINE:
-        layers = lines_only(people, sheet.width, sheet.height).marks
+        layers = lines_only(layers, sheet.width, sheet.height)
         if not ground:  # Whatever is put behind the people must not show through them.
-            layers = [
-                Group(
-                    None,
-                    [Group(f"{name}-paper", [Shape(one.outline, WHITE) for one in own]), lines],
-                )
-                for name, own, lines in zip(LAYERS[1:], (bodies, heads), layers, strict=True)
-            ]
+            layers = list(map(_on_paper, LAYERS[1:], (bodies, heads), layers))
     groups = zip(LAYERS, (Group(None, ground), *layers), strict=True)
     return Drawing(sheet, {name: marks.markup(group) for name, group in groups}, outlines)
+
+
+def _on_paper(name: str, pieces: list[Piece], lines: Group) -> Group:
+    paper = Group(f"{name}-paper", [Shape(piece.outline, WHITE) for piece in pieces])
+    return Group(None, [paper, lines])
 
 
 def _people(scene: Scene, sheet: View, look: Look) -> tuple[list[Piece], list[Piece]]:
@@ -95,8 +93,8 @@ def _people(scene: Scene, sheet: View, look: Look) -> tuple[list[Piece], list[Pi
     if not (everyone := [*still, *scene.heads]):
         return bodies, heads
     size = float(np.median([head.size for head in everyone]))
-    pen = size * np.interp(size * sheet.scale / _SHEET, *zip(*_PEN, strict=True))
-    pen = float(pen * np.exp(_PEN_NOISE * look.noise[1]))
+    width = np.interp(size * sheet.scale / _SHEET, *_PEN) * np.exp(_PEN_NOISE * look.noise[1])
+    pen = size * float(width)
     upright = View.around(sheet.corners(), everyone[-1].face.frame.quarters, margin=5 * pen)
     numbers = sorted(everyone, key=lambda head: head.face.frame.x)
     for head in everyone:

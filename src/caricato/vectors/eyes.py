@@ -15,7 +15,7 @@ from caricato.vectors.sitter import Sitter
 
 _OPENING = ((0.11, 0.3, 0.5), (0.23, 0.37, 0.52))  # Such heights in the photo, and as drawn.
 _IRIS, _PUPIL, _CATCHLIGHT = 0.275, 0.5, 0.27  # Radii: in eye widths, and then in the iris's.
-_LARGER = ((3, 1.06), (5, 1.22))  # The heavier the pen, the larger the eye that it needs.
+_LARGER = ((3, 5), (1.06, 1.22))  # The heavier the pen, the larger the eye that it needs.
 _SCLERA, _LID_SHADOW = np.array([253, 251, 248]), 0.16
 _LID, _FLICK = (1.2, 1.85), (0.02, 0.12)  # Bare and made up: in pens, and in widths of the eye.
 
@@ -27,7 +27,7 @@ def draw_eyes(sitter: Sitter) -> Group:
 
 def _eye(sitter: Sitter, side: int, gaze: Gaze, lashes: float) -> list[Mark]:
     eye, pen = sitter.points[EYES[side]].copy(), sitter.pen
-    eye = mixed(eye.mean(0), eye, larger := np.interp(pen, *zip(*_LARGER, strict=True)))
+    eye = mixed(eye.mean(0), eye, larger := np.interp(pen, *_LARGER))
     width = float(np.linalg.norm(eye[3] - eye[0]))
     outward = slice(None, None, 1 if side else -1)
     weight, reach = (np.interp(lashes, (0, 1), own) for own in (_LID, _FLICK))
@@ -51,7 +51,7 @@ def _eye(sitter: Sitter, side: int, gaze: Gaze, lashes: float) -> list[Mark]:
         return oval(centre + radius * np.array(shift), 2 * share * radius, 2 * share * radius)
 
     glint = (-0.34, max(-0.3, (top - centre[1]) / radius + 0.42))
-    ball = [
+    ball: list[Mark] = [
         Shape([disc(1)], iris),
         outlined(disc(0.97), 0.14 * radius, mixed(iris, INK, 0.75)),
         Shape([disc(_PUPIL)], INK * 0.5, inked=True),

@@ -23,7 +23,7 @@ _DARKEST, _RICHER, _WARMER = 9, 1.3, 3
 _HUES, _DYED = (35, 82), 16  # In degrees, of natural hair; more chroma than this keeps its hue.
 _GRAIN = 2.2  # The hair's direction is averaged over this.
 _CURLY = 0.245  # Hair whose grain is less clear than this is drawn in curls.
-_STRANDS = ((15, 1.1), (50, 2.4))  # The hair's L*, and the distance between its strands.
+_STRANDS = ((15, 50), (1.1, 2.4))  # The hair's L*, and the distance between its strands.
 _LOCKS = strokes.Spacing(apart=2.2, shortest=11, longest=24)
 _GLEAMS = strokes.Spacing(apart=1.9, shortest=5, longest=24, pull=0.15)
 _PARTINGS = strokes.Spacing(apart=2.2, shortest=7, longest=60, pull=0.1)
@@ -138,7 +138,7 @@ class Hair:
         depth = (self.level > 0.5) * (3 - self._relief.clip(-2))
         partings = strokes.follow(depth, self._angle, (2.6, 1), _PARTINGS, pen)
         # With no colour to show it, dark hair is told by its many strands.
-        apart = np.interp(lightness(colour), *zip(*_STRANDS, strict=True))
+        apart = np.interp(lightness(colour), *_STRANDS)
         room = np.ones_like(depth)
         cv2.polylines(
             room, [lock.astype(np.int32) for lock in partings], False, (0,), round(2 * apart * pen)

@@ -25,7 +25,7 @@ def draw_head(sitter: Sitter) -> Piece:
     regions, glasses = find_regions(sitter, lips), find_glasses(sitter.level)
     outline, hair = area(regions.whole, 0.6 * pen, 400), regions.hair
     dark, side = skin.light_on(sitter, regions.bare)
-    tones = [Shape(outline, sitter.skin), draw_ears(sitter, regions.ears)]
+    tones: list[Mark] = [Shape(outline, sitter.skin), draw_ears(sitter, regions.ears)]
     tones += skin.tones(sitter, regions.bare, dark, side)
     if not glasses:  # Their rims would pass for wrinkles.
         tones += skin.wrinkles(sitter, regions.bare * (1 - grown(regions.beard, 2 * pen)))

@@ -20,9 +20,10 @@ _SHORTEST = 2.5  # What is left of a stroke is a scrap if it is shorter than thi
 _FRACTION = 4  # Bits of a corner's position.
 
 
-def lines_only(mark: Group, width: int, height: int) -> Group:
-    """Of a group that is drawn on a sheet of that many units."""
-    return _seen_group(mark, np.zeros((height, width), np.uint8))
+def lines_only(groups: Sequence[Group], width: int, height: int) -> list[Group]:
+    """Of groups that lie over each other, bottom first, on a sheet of that many units."""
+    hidden = np.zeros((height, width), np.uint8)
+    return [_seen_group(group, hidden) for group in reversed(groups)][::-1]
 
 
 def _seen_group(group: Group, hidden: np.ndarray) -> Group:

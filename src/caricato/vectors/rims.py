@@ -11,6 +11,7 @@ from caricato.core import parts
 from caricato.expression import eyes
 from caricato.expression.level import EYES, LUMA, LevelFace, blur, patch
 from caricato.geometry import affine
+from caricato.geometry.blend import grown
 from caricato.vectors.colours import mixed
 
 _STEP = 0.006  # Of the grid that is searched, in sizes of the face.
@@ -48,8 +49,10 @@ def find_glasses(level: LevelFace) -> Glasses | None:
     low = centres.min(0) - 0.35
     where = patch(low, centres.max(0) + 0.35, _STEP)
     light = blur(np.log(level.colours(where) @ LUMA + 25), 0.9)
-    eye = cv2.dilate(sum(level.chance(part, where) for part in parts.EYES), np.ones((9, 9), "u1"))
-    brow = cv2.dilate(sum(level.chance(part, where) for part in parts.BROWS), np.ones((5, 5), "u1"))
+    eye, brow = (
+        grown(level.chance(left, where) + level.chance(right, where), reach)
+        for (left, right), reach in ((parts.EYES, 4), (parts.BROWS, 2))
+    )
     slopes = cv2.merge([cv2.Sobel(light, cv2.CV_32F, *order) / 8 for order in ((1, 0), (0, 1))])
     x, y = cv2.split(slopes / np.hypot(np.linalg.norm(slopes, axis=2), _EDGE)[..., None])
     heed = (1 - eye) * (1 - 0.6 * brow)

@@ -159,11 +159,11 @@ class Sitter:
     @cached_property
     def colourful(self) -> float:
         """0 for a black and white photo, and else 1."""
-        return float(complexion.is_colourful(self.skin_lab))
+        return float(complexion.is_colourful(self.level))
 
     @cached_property
     def skin(self) -> Colour:
-        return complexion.healthy(self.skin_lab)
+        return complexion.healthy(self.skin_lab, self.colourful)
 
     @cached_property
     def shade(self) -> Colour:
