@@ -10,6 +10,7 @@ import numpy as np
 from caricato.core.arrays import Pixels
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
+from caricato.geometry.view import View
 from caricato.weights.model import Model
 
 Proposal = tuple[float, Box]
@@ -20,6 +21,7 @@ LARGEST = 160
 _CELL, _STRIDE = 8, 32
 _TILE = 1280
 _LEAST_SCORE = 0.2
+_SECOND_SIDE, _SECOND_ZOOMS = 128, (0.7, 1.1)
 
 
 def detect(model: Model, image: Pixels, scale: float) -> list[Proposal]:
@@ -32,6 +34,16 @@ def detect(model: Model, image: Pixels, scale: float) -> list[Proposal]:
         for top, left in itertools.product(*starts)
         for score, box in _scan(model, scaled[top : top + _TILE, left : left + _TILE])
     ]
+
+
+def second_look(model: Model, image: Pixels, box: Box) -> float:
+    """The score of a box seen level and at sizes that suit the detector, and in a mirror."""
+    views = [View.square(box, _SECOND_SIDE, zoom) for zoom in _SECOND_ZOOMS]
+    pictures = np.stack([view.cut(image, lens.FILL) for view in views])
+    scores = model.run("detector", pictures=np.vstack([pictures, pictures[:, :, ::-1]]))[0][:, 0]
+    # A view has the face a little below its middle.
+    near = np.s_[:, len(scores[0]) // 2 - 2 : len(scores[0]) // 2 + 3]
+    return float(scores[near].transpose(0, 2, 1)[near].max((1, 2)).mean())
 
 
 def distinct(proposals: list[Proposal]) -> list[Proposal]:
