@@ -9,7 +9,7 @@ import numpy as np
 from caricato.core.arrays import Pixels
 from caricato.core.errors import LimitError
 from caricato.core.limits import MAX_FACES
-from caricato.faces.detector import Proposal, detect, distinct
+from caricato.faces.detector import Proposal, detect, distinct, second_look
 from caricato.faces.face import Face
 from caricato.faces.reader import Reader
 from caricato.geometry import affine
@@ -19,13 +19,16 @@ from caricato.weights.model import Model
 # The longer side of a picture, in pixels, for the detector's passes.
 _COARSE, _FINE, _FINEST = 192, 1280, 4096
 _FINE_SCALE = 0.6  # Brings a face of 30 px to the least that the detector finds.
-_SURE = 0.9
+_HOPELESS, _SURE = 0.08, 0.9  # The reader's scores.
+_PLAIN = 0.6  # The detector's score above which it need not look again.
+# The reader takes many an animal for a person, so the detector's score weighs heavily.
+_DETECTOR_WEIGHT, _ENOUGH, _TURNED_MARGIN = 22, 11.0, 3.0
 # Beside upright people, lying ones are sought down to half the largest face, in a small picture.
 _LYING_FACE, _LYING_SIDE = 40, 448
 _LEAST_TURNED, _LEAST_TINY = 0.45, 0.4  # The detector's scores, in passes that seldom find a face.
 
 Found = dict[Face, float]
-"""Faces, with the detector's score for each."""
+"""Faces, with the evidence for each."""
 
 
 class Finder:
@@ -63,27 +66,32 @@ class Finder:
         return proposals
 
     def _confirm(
-        self, image: Pixels, proposals: list[Proposal], found: Found, least: float = 0
+        self, image: Pixels, proposals: list[Proposal], found: Found, least: float = _ENOUGH
     ) -> None:
-        """Adds the proposals that the reader gives more than `least`, and agrees with."""
+        """Adds the proposals that have more than the `least` evidence."""
 
         def rivals(box: Box) -> list[Face]:
             return [face for face in found if _same_head(box, face.frame)]
 
-        def is_open(box: Box, score: float) -> bool:
-            # A face that is upside down may pass for an upright one, but less well.
-            return all(
-                _are_turned(box, rival.frame) and score > found[rival] * rival.score
-                for rival in rivals(box)
-            )
-
         for score, box in proposals:
-            if is_open(box, score):
-                face = self.reader.settle(image, box)
-                if face.score > least and _agree(score, face) and is_open(face.frame, score):
-                    for rival in rivals(face.frame):
-                        del found[rival]
-                    found[face] = score
+            if not all(_are_turned(box, rival.frame) for rival in rivals(box)):
+                continue
+            face = self.reader.settle(image, box)
+            evidence, others = self._evidence(image, face, score), rivals(face.frame)
+            # A face that is upside down may pass for an upright one, but less well.
+            if evidence > max([least, *(found[other] for other in others)]):
+                for other in others:
+                    del found[other]
+                found[face] = evidence
+
+    def _evidence(self, image: Pixels, face: Face, proposed: float) -> float:
+        """The reader's logit and the detector's score together; each makes up for the other."""
+        if face.score < _HOPELESS:
+            return 0
+        logit = float(np.log(face.score / max(1 - face.score, 1e-6)))
+        if proposed < _PLAIN or face.score < _SURE:
+            proposed = second_look(self.model, image, face.frame)
+        return logit + _DETECTOR_WEIGHT * proposed
 
     def _seek_turned(self, image: Pixels, scales: list[float], found: Found) -> None:
         """Adds the faces that lie on their side or upside down."""
@@ -95,14 +103,15 @@ class Finder:
             for scale in scales:
                 seen = self._propose(turned, scale / max(scales), _LEAST_TURNED)
                 proposals += [(score, box.moved(back)) for score, box in seen]
-        self._confirm(image, distinct(proposals), found, _SURE)
+        self._confirm(image, distinct(proposals), found, _ENOUGH + _TURNED_MARGIN)
 
     def _last_resorts(self, image: Pixels, finest: float) -> Found:
         """A drawing's face that fills the frame, or else tiny faces."""
         height, width = image.shape[:2]
         whole = self.reader.settle(image, Box.filling(width, height))
-        if whole.score > _SURE and whole.frame.size > 0.3 * min(width, height):
-            return {whole: 0}
+        fills = whole.score > _SURE and whole.frame.size > 0.3 * min(width, height)
+        if fills and (evidence := self._evidence(image, whole, 0)) > _ENOUGH:
+            return {whole: evidence}
         found: Found = {}
         closest = min(_FINE_SCALE, _FINEST / max(width, height))
         if closest > 1.3 * finest:
@@ -122,10 +131,3 @@ def _same_head(one: Box, other: Box) -> bool:
 def _largest(found: Found) -> float:
     """The size of the largest face that the reader is sure of, or 0."""
     return max((face.frame.size for face in found if face.score > _SURE), default=0)
-
-
-def _agree(proposed: float, face: Face) -> bool:
-    """The less sure the detector is, the surer the reader must be."""
-    return face.score > float(
-        np.interp(proposed, (0.2, 0.43, 0.48, 0.66), (0.98, 0.92, 0.33, 0.08))
-    )

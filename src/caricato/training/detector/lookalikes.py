@@ -15,7 +15,7 @@ Lookalikes = dict[str, list[list[float]]]
 """By a picture's name, each place's x, y, size and score."""
 
 _SIDES = (96, 192, 352)
-_LEAST_SCORE, _MOST = 0.1, 3  # At each side.
+_LEAST_SCORE, _MOST = 0.12, 2  # At each side.
 
 
 def find_lookalikes(detector: nn.Module, faceless: list[Item]) -> Lookalikes:

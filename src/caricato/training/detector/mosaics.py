@@ -16,6 +16,7 @@ from caricato.training.detector.lookalikes import Lookalikes
 
 SMALLEST, LARGEST = 15, 190
 _FACELESS_GROUNDS = 0.55
+_STRETCH = 0.1  # The deviation of a drawing's or a lookalike's width and height, as logarithms.
 # The shares of pasted patches that only look like a face, and that show one lying or upside down.
 _LOOKALIKES, _TURNED = 0.3, 0.06
 Placed = list[tuple[Box, bool]]
@@ -89,7 +90,7 @@ class Mosaics:
         is_turned = rng.random() < _TURNED
         tilt = rng.uniform(0.5, 1.5) * np.pi if is_turned else tilt
         scale = rng.uniform(0.4, 1.5) if is_decoy else size / box.size
-        view = _view(centre, scale, tilt, side)
+        view = _view(centre, scale, tilt, side, rng.normal() * (_STRETCH if is_drawn else 0))
         patch = self._cut(image, view, side, scale, rng)
         if size > 24 and rng.random() < 0.2:
             hidden, colours = scenery.obstacle(side, size, rng)
@@ -119,7 +120,7 @@ class Mosaics:
         # The finder turns pictures, so a lookalike is met at every angle.
         angle = rng.uniform(0, 2 * np.pi) if rng.random() < 0.25 else 0.25 * rng.normal()
         scale = size / place[2] * np.exp(0.2 * rng.normal())
-        view = _view(np.array(place[:2]), scale, angle, side)
+        view = _view(np.array(place[:2]), scale, angle, side, rng.normal() * _STRETCH)
         alpha = 255 * affine.falls_on(image, affine.grid(side, side, view)).astype(np.uint8)
         _lay(canvas, self._cut(image, view, side, scale, rng), alpha, x, y)
 
@@ -138,9 +139,9 @@ def _lay(canvas: Pixels, patch: Pixels, alpha: np.ndarray, x: float, y: float) -
     return place
 
 
-def _view(centre: np.ndarray, scale: float, angle: float, side: int) -> Affine:
+def _view(centre: np.ndarray, scale: float, angle: float, side: int, stretch: float = 0) -> Affine:
     """From the pixels of a square cut-out to those of its picture."""
-    matrix = affine.turning(angle) / scale
+    matrix = affine.turning(angle) * np.exp([stretch, -stretch, 0]) / scale
     matrix[:, 2] = centre - matrix[:, :2] @ np.full(2, (side - 1) / 2)
     return matrix
 
