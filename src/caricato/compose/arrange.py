@@ -22,12 +22,12 @@ from caricato.shape.reshape import reshape
 # The less of its photo a face fills, the more the head grows. By the photo's size in faces:
 _GROWTH = {2: 1.22, 3: 1.45, 5: 1.8, 8: 2.2, 12: 2.7}
 _BUST_GROWTH = 1.45  # The most in a frame that shows one head.
-_TOUCHED_GROWTH = 1.5  # The most for a head whose hand must grow with it.
+_TOUCHED_GROWTH = 1.7  # The most for a head whose hand must grow with it.
 _BOLDER = 0.3  # The share of its effect on growth that exaggeration keeps past 1.
 _FEATURE_GROWTH = 0.15  # The logarithm of the growth that `--feature head=2` adds.
 _MOST_LEAN, _LEAN_STEP, _SHRINK_STEP = 0.4, 0.04, 0.985
 _OVERLAP = 0.02  # How much deeper than in the photo a head may reach over a face, in its size.
-_UNEVEN = 1.12  # The most that a head grows, against the median of its group.
+_UNEVEN = 1.12  # The most that a head grows, against the lower quartile of its group.
 _ROUNDS = 60
 
 
@@ -112,7 +112,7 @@ def _spread(heads: Sequence[Head], others: Sequence[Face]) -> list[Head]:
                 leans[pair] += _LEAN_STEP * away[0] / (np.linalg.norm(away) + 1) * np.array([1, -1])
                 crowded.update(pair)
         # One head that grows much more than the others looks wrong, not funny.
-        most = _UNEVEN * np.median([head.placement.growth for head in heads] or 1)
+        most = _UNEVEN * np.percentile([head.placement.growth for head in heads] or 1, 25)
         crowded |= {len(others) + n for n, head in enumerate(heads) if head.placement.growth > most}
         if not crowded:
             break

@@ -16,7 +16,8 @@ from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
 from caricato.faces.cutout import Cutout, Name
 from caricato.faces.face import Face
-from caricato.geometry.blend import ramp
+from caricato.geometry import affine
+from caricato.geometry.blend import grown, ramp
 from caricato.geometry.head import turn
 
 # Lengths are in sizes of the face.
@@ -29,6 +30,10 @@ _LEAST_ROOM = 0.02  # Between those and a border. With less, part of the face wo
 _OVER, _BESIDE = (0.5, 0.65, 0.8), (1.1, 1.25)
 _CHEEKS = ([3, 4], [12, 13])  # Below the ears, and above the neck.
 _LEAST_COVERED, _LEAST_BESIDE = 0.08, 0.55
+# A raised hand can pass for a hat, but then the head's edge crosses an arm. That is looked for on
+# a grid in the frame of the face's box, down to the mouth and clear of the ears.
+_AROUND, _AROUND_CELLS = np.array([(0.15, 0, -3.6), (0, 0.15, -2.4)]), (49, 19)
+_WITHIN_EARS, _LEAST_SEVERED = slice(12, 37), 4
 _FACING = 0.3  # Beside a head that is turned further, the skin is its neck.
 _STEP = 0.02
 _STRETCH = 2.5
@@ -79,7 +84,13 @@ class Figure:
         hand = self.cutout.at("skin", beside) * (1 - self.face.head_at(beside))
         beside_cheek = max(hand[:, cheek].mean() for cheek in _CHEEKS)
         facing = abs(turn(self.face.dense)) < _FACING
-        return bool(covered.mean() > _LEAST_COVERED or (facing and beside_cheek > _LEAST_BESIDE))
+        if covered.mean() > _LEAST_COVERED or (facing and beside_cheek > _LEAST_BESIDE):
+            return True
+        around = affine.grid(*_AROUND_CELLS, affine.chain(_AROUND, self.face.frame.matrix))
+        person, head, hair = (self.cutout.at(name, around) for name in ("person", "head", "hair"))
+        severed = (person - head) * grown(head - hair, 1)
+        severed[:, _WITHIN_EARS] = 0
+        return bool(severed.sum() > _LEAST_SEVERED)
 
     @cached_property
     def _arches(self) -> dict[int, np.ndarray]:

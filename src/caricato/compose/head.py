@@ -19,7 +19,7 @@ from caricato.geometry.warp import Warp
 # Lengths are in sizes of the face.
 _PIVOT = 0.1  # A head grows about a point this far above its chin, which so drops over the neck.
 _TAPER = 1.0  # Below the chin, long hair returns to its own size and place over this length.
-_HANDS = 1.2  # How far to each side of the chin a touching hand may lie.
+_HANDS = 1.7  # How far to each side of the chin a touching hand may lie.
 _LEAN_TURN = 0.3  # Radians by which a head tips for each size that it moves sideways.
 
 
@@ -112,7 +112,7 @@ class Head:
         """How much of the photo belongs to the layer at each position.
 
         The face is whole even where something covers it, or the layer would have a hole. A hand
-        on the face comes along, with what it holds there, so that it stays joined to its arm.
+        on the face comes along, with all else near it, so that it stays joined to its arm.
         """
         x, y = self._upright_at(where)
         contour = affine.apply(self._upright, self.face.dense[landmarks.CONTOUR])
@@ -124,8 +124,7 @@ class Head:
         matte = np.maximum(self.figure.at("head", where), ramp(oval, 0.8, 0.65))
         if self.figure.touched:
             near = ramp(np.abs(x), _HANDS, _HANDS - 0.2) * ramp(y, 2 * _TAPER, 1.5 * _TAPER)
-            held = self.figure.at("person", where) * ramp(oval, 1.3, 1.1)
-            matte = np.maximum(matte, near * np.maximum(self.figure.at("skin", where), held))
+            matte = np.maximum(matte, near * self.figure.at("person", where))
         return matte
 
     def lifted_at(self, where: np.ndarray) -> np.ndarray:

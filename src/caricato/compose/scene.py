@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -14,6 +13,7 @@ import numpy as np
 from caricato.compose.figure import Figure, rim_sources
 from caricato.compose.head import Head
 from caricato.core.arrays import Pixels, Points
+from caricato.faces.cutout import Name
 from caricato.faces.face import Face
 from caricato.faces.fringe import without_fringe
 from caricato.geometry import affine
@@ -114,7 +114,7 @@ class Scene:
             matte = np.minimum(matte, kept)
         return matte
 
-    def map(self, view: View, name: Literal["person", "hair", "skin"]) -> np.ndarray:
+    def map(self, view: View, name: Name) -> np.ndarray:
         """One of the cut-outs' maps for all the people, as they are in the photo."""
         result = np.zeros((view.height, view.width), np.float32)
         for figure, reach in self._reaches.items():

@@ -19,7 +19,7 @@ from caricato.geometry.blend import ramp
 from caricato.geometry.view import View
 from caricato.weights.model import Model
 
-Name = Literal["person", "head", "hair", "skin", "anyone"]
+Name = Literal["person", "head", "hair", "skin", "anyone", "likely"]
 
 # A face's size, in cells of the grid that edges are worked out on, and in pixels at most.
 _CELLS, _FINEST = 48, 600
@@ -46,6 +46,7 @@ class Cutout:
 
     `person` has clothes and carried things. `head` has hair, ears, hat and glasses, but no neck or
     hands. `skin` is the person's bare skin, with the whole face. `anyone` is any person at all.
+    `likely` is the chance of `person`, before any edge is decided.
     """
 
     def __init__(self, photo: Pixels, face: Face, looks: list[Look]) -> None:
@@ -61,6 +62,8 @@ class Cutout:
             return self._person.at(where)
         if name == "head":
             return np.minimum(self._head.at(where), self._person.at(where))
+        if name == "likely":
+            return 0.5 + 0.5 * np.tanh(self._person_logits(where) / 2)
         chance = _chance(blended(self._looks, name, where))
         if name == "anyone":
             return np.maximum(chance * _on(self._photo, where), self._person.at(where))

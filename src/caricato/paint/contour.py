@@ -32,15 +32,18 @@ def silhouette(matte: np.ndarray) -> np.ndarray:
     return cv2.GaussianBlur(swept, (0, 0), _SOFTNESS)
 
 
-def contoured(painted: Pixels, shape: np.ndarray, scene: Scene, canvas: View) -> Pixels:
-    """The paint with a line round the people's silhouette, and round each head down to its chin."""
+def contour(shape: np.ndarray, scene: Scene, canvas: View) -> np.ndarray:
+    """A line, from 0 to 1, round the people's silhouette and round each head down to its chin."""
     above_floor = (len(scene.photo) - 0.5 - canvas.grid()[..., 1]) * canvas.scale
     outer, inner = _line(shape) * ramp(above_floor, *_OPEN_END), np.zeros_like(shape)
     for seen in scene.heads_in(canvas):
         own = silhouette(seen.matte)
         rim = _line(own) * seen.head.lifted_at(seen.origins)
         inner[seen.at] += ramp(own, 0.35, 0.6) * (rim - inner[seen.at])
-    line = np.maximum(outer, inner)
+    return np.maximum(outer, inner)
+
+
+def lined(painted: Pixels, line: np.ndarray) -> Pixels:
     return mix(painted, cv2.convertScaleAbs(painted, alpha=_DARKNESS), line)
 
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from caricato.compose.scene import Scene
 from caricato.core import parts
+from caricato.expression.eyes import behind_dark_lenses
+from caricato.expression.level import LevelFace
 from caricato.geometry import affine, lens
 from caricato.geometry.view import View
 
@@ -29,6 +31,8 @@ def part_maps(scene: Scene, view: View, matte: np.ndarray) -> np.ndarray:
         head, face, where, at = seen.head, seen.head.face, seen.origins, seen.at
         cells = lens.to_cells(face.view, where, len(face.maps))
         own = [affine.sample(face.maps[..., list(ids)].sum(2), cells, fill=0) for ids in _FEATURES]
+        # Told of eyes, the painter would draw them through sunglasses.
+        own[0] *= not behind_dark_lenses(LevelFace(scene.photo, face))
         own += [head.figure.at(name, where) for name in ("skin", "hair")]
         for below, above in zip([*features, skin, hair], own, strict=True):
             below[at] += seen.matte * (above - below[at])

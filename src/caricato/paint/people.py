@@ -11,10 +11,11 @@ import numpy as np
 from caricato.compose.framing import photo_edge
 from caricato.compose.scene import Scene
 from caricato.core import landmarks
-from caricato.geometry.blend import filled, grown
+from caricato.geometry.blend import filled, grown, mix
 from caricato.geometry.view import View
-from caricato.paint.contour import contoured, silhouette
+from caricato.paint.contour import contour, lined, silhouette
 from caricato.paint.layer import Layer
+from caricato.paint.lost_edges import lost_edges
 from caricato.paint.painter import Look, Painter
 from caricato.paint.parts import part_maps
 
@@ -48,16 +49,19 @@ def _paint(painter: Painter, scene: Scene, area: View, view: View, look: Look) -
     canvas = painter.canvas(area)
     people = scene.render(canvas, ground=False)
     matte = people[..., 3] / np.float32(255)
-    shape = silhouette(matte)
+    # The people's colours carry on past their edge, so that the paint has no fringe.
+    colours = filled(np.ascontiguousarray(people[..., :3]), matte * matte)
+    shape, fade = silhouette(matte), _fade(scene, view, canvas)
+    line = contour(shape, scene, canvas)
+    if scene.ground and (lost := lost_edges(scene, canvas)):
+        photo = np.ascontiguousarray(scene.render_bodies(canvas, ground=True)[..., :3])
+        colours, line = mix(colours, photo, lost.zone), line * (1 - lost.zone)
+        shape, fade = lost.widened(shape), lost.fade(shape) * (1 if fade is None else fade)
     sized = [head for head in scene.heads if 1.8 * head.size * area.scale > painter.details["face"]]
     marks = np.array([canvas.locate(head.dense[landmarks.PUBLIC]) for head in sized])
     parts = part_maps(scene, canvas, shape) if "parts" in painter.details else None
-    # The people's colours carry on past their edge, so that the paint has no fringe.
-    colours = filled(np.ascontiguousarray(people[..., :3]), matte * matte)
-    painted = painter.run(colours, marks.reshape(-1, 2), look, parts)
-    painted = contoured(painted, shape, scene, canvas)
-    layer = Layer(canvas, painted, shape, _fade(scene, view, canvas))
-    return layer.fitted(painter.model, view.scale)
+    painted = lined(painter.run(colours, marks.reshape(-1, 2), look, parts), line)
+    return Layer(canvas, painted, shape, fade).fitted(painter.model, view.scale)
 
 
 def _fade(scene: Scene, view: View, canvas: View) -> np.ndarray | None:
