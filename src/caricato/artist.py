@@ -31,7 +31,7 @@ class Artist:
     """Draws and parses with one model. Any number of threads may share it.
 
     `model` is a folder from `caricato export`; networks that it lacks are the shipped ones.
-    A picture is a path, a file's bytes, a PIL image, or a uint8 array in RGB order.
+    A picture is a path, a file's bytes, an open binary file, a PIL image, or a uint8 RGB array.
     """
 
     def __init__(
