@@ -25,6 +25,7 @@ _DARKER_SIDE = 0.25  # How much the hairier half of a face counts. It may only b
 _PAST_JAW = 0.5  # How far a beard may hang, beside the distance from the jaw to the nose.
 _FULL = 38  # A beard whose colour is nearer than this to the skin's, in Lab, is stubble.
 _STUBBLE, _TICKS = 0.6, (2.8, 5)  # Its opacity; and in pens, its ticks and a full beard's.
+_DARK = 36  # Where all is line, a full beard of less L* is filled.
 _COLUMNS = 57
 
 
@@ -132,7 +133,7 @@ def draw_beard(sitter: Sitter, level: np.ndarray) -> Group:
     within = grown(inside.view(np.uint8), -0.5 * pen) * (10 + texture)
     spacing = strokes.Spacing(apart=2.2, shortest=0, longest=_TICKS[full])
     ticks = strokes.follow(within, falling, (10, 1), spacing, pen)
-    marks: list[Mark] = [Shape(rings, colour, 1 if full else _STUBBLE)]
+    marks: list[Mark] = [Shape(rings, colour, 1 if full else _STUBBLE, lightness(colour) < _DARK)]
     marks += [tapered(tick, 0.5 * pen, mixed(toned(colour, -16), INK, 0.15)) for tick in ticks]
     marks += [outlined(ring, 0.45 * pen, None) for ring in rings if full]
     return Group("beard", marks)

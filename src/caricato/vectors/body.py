@@ -7,7 +7,7 @@ import numpy as np
 
 from caricato.expression.level import blur
 from caricato.geometry import affine
-from caricato.geometry.blend import grown
+from caricato.geometry.blend import grown, ramp
 from caricato.geometry.view import View
 from caricato.vectors import strokes
 from caricato.vectors.cloth import draw_cloth, folds
@@ -19,6 +19,7 @@ from caricato.vectors.tracing import solid, swept
 
 _PEN = 2.2  # The width of a line on a body's canvas, in pixels.
 _FINER = ((1, 2), (0.85, 0.6))  # The more the head grows, the finer the pen for its small body.
+_LEEWAY = 1.5  # Arms differ from the face in colour more than its own parts do.
 _HANDS = strokes.Spacing(apart=1.3, shortest=5, pull=0.5)
 _LEAST_PIECE = 400  # In squares of the pen's width.
 _CHIN_SHADOW = 0.11  # How far down the neck it falls, in sizes of the face.
@@ -45,6 +46,8 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
     outline, inside = swept(whole, 1.4 * _PEN, 60), whole > 0.5
     if not outline:
         return Piece(canvas, Group(None, []), [])
+    gaps = (bare <= 0.5) & ~solid(bare <= 0.5, 0, _LEAST_PIECE * _PEN**2 / 2)
+    bare = np.maximum(bare, grown(gaps.view(np.uint8), 2))
     cloth = inside & (bare < 0.5) & (hair < 0.5)
     core = grown(cloth.view(np.uint8), -1) > 0
     marks: list[Mark] = [
@@ -71,14 +74,14 @@ def _chin_shadow(sitter: Sitter, canvas: View) -> Shape:
 
 
 def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -> np.ndarray:
-    """The map of bare skin, less the pieces that have not the colour of the face."""
+    """The map of bare skin, less what has not the colour of the face."""
+    likeness = np.maximum(sitter.skin_like(lab, _LEEWAY), neck)
+    # Where the cut-out is in doubt, colour decides.
+    bare = bare + 0.6 * ramp(bare, 0.1, 0.3) * (blur(likeness, 1.5 * _PEN) - 0.5)
     count, pieces = cv2.connectedComponents((bare > 0.5).view(np.uint8))
-    likeness = np.maximum(sitter.skin_like(lab), neck)
-    sums, sizes = (
-        np.bincount(pieces.ravel(), weights, count) for weights in (likeness.ravel(), None)
-    )
-    wrong = (sums < 0.6 * sizes).take(pieces) & (pieces > 0)
-    return bare * (1 - grown(wrong.view(np.uint8), 2))
+    sums, sizes = (np.bincount(pieces.ravel(), own, count) for own in (likeness.ravel(), None))
+    wrong = (sums < 0.5 * sizes)[pieces.astype(int)] & (pieces > 0)
+    return bare * (1 - grown(wrong.view(np.uint8), 2)) * ramp(blur(likeness, 1.5 * _PEN), 0.1, 0.4)
 
 
 def _share(part: np.ndarray, person: np.ndarray) -> np.ndarray:

@@ -13,10 +13,10 @@ from caricato.vectors.colours import lightness, to_lab, to_rgb, usual
 from caricato.vectors.marks import Colour
 
 _STEP, _EVENING = 0.015, 0.03  # In sizes of the face.
-_LIT = 88  # The percentile of the face's light that the flat colour stands for.
+_LIT = 90  # The percentile of the face's light that the flat colour stands for.
 _GLEAM = 1.04  # Skin that is brighter by more than this, and no richer, only gleams.
-_BESIDE_WHITE, _MOST_LIT = 3, 13  # In L*. Flat colour looks darker beside pure white eyes.
-_HUE, _CHROMA = (43, 62), (19, 31)  # Degrees and C*: the range of healthy complexions.
+_BESIDE_WHITE, _MOST_LIT = 3, 16  # In L*. Flat colour looks darker beside pure white eyes.
+_HUE, _CHROMA = (43, 58), (21, 31)  # Degrees and C*: the range of healthy complexions.
 _PALEST, _NO_COLOUR = 88, 5  # L*; and the chroma under which a photo has none.
 
 
@@ -27,7 +27,7 @@ def lit_skin(level: LevelFace, light: Light) -> np.ndarray:
     or dark skin would be drawn pale.
     """
     p = level.points
-    where = patch(np.array([p[1, 0], p[19, 1] - 0.2]), np.array([p[15, 0], p[57, 1]]), _STEP)
+    where = patch(np.array([p[1, 0], p[28, 1]]), np.array([p[15, 0], p[8, 1]]), _STEP)
     chance = level.chance(parts.SKIN, where) + level.chance(parts.NOSE, where)
     on_skin = chance >= 0.8 * chance.max()
     mended = mend_light(level.colours(where).astype(np.uint8), light)

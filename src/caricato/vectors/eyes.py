@@ -8,13 +8,14 @@ from caricato.core.arrays import Points
 from caricato.expression.level import EYES
 from caricato.expression.sketch import curve, oval
 from caricato.geometry import curves
-from caricato.vectors.colours import INK, WHITE, mixed
+from caricato.vectors.colours import INK, WHITE, lightness, mixed
 from caricato.vectors.iris import SHUT, Gaze, lash_weight, openness, read_gaze
 from caricato.vectors.marks import DOWN, Group, Mark, Shape, outlined, tapered
 from caricato.vectors.sitter import Sitter
 
 _OPENING = ((0.11, 0.3, 0.5), (0.23, 0.37, 0.52))  # Such heights in the photo, and as drawn.
-_IRIS, _PUPIL, _CATCHLIGHT = 0.275, 0.5, 0.27  # Radii: in eye widths, and then in the iris's.
+_IRIS, _PUPIL, _CATCHLIGHT = 0.275, 0.56, 0.27  # Radii: in eye widths, and then in the iris's.
+_DARK_IRIS = 33  # Where all is line, an iris of less L* is filled.
 _LARGER = ((3, 5), (1.06, 1.22))  # The heavier the pen, the larger the eye that it needs.
 _SCLERA, _LID_SHADOW = np.array([253, 251, 248]), 0.16
 _LID, _FLICK = (1.2, 1.85), (0.02, 0.12)  # Bare and made up: in pens, and in widths of the eye.
@@ -52,7 +53,7 @@ def _eye(sitter: Sitter, side: int, gaze: Gaze, lashes: float) -> list[Mark]:
 
     glint = (-0.34, max(-0.3, (top - centre[1]) / radius + 0.42))
     ball: list[Mark] = [
-        Shape([disc(1)], iris),
+        Shape([disc(1)], iris, inked=lightness(iris) < _DARK_IRIS),
         outlined(disc(0.97), 0.14 * radius, mixed(iris, INK, 0.75)),
         Shape([disc(_PUPIL)], INK * 0.5, inked=True),
         Shape([np.vstack([upper - (0, 2), upper[::-1] + 0.07 * width * DOWN])], INK, _LID_SHADOW),
@@ -67,7 +68,7 @@ def _eye(sitter: Sitter, side: int, gaze: Gaze, lashes: float) -> list[Mark]:
         tapered(fold, 0.45 * pen, sitter.crease),
         Shape([opening], _SCLERA),
         Group(None, ball, [opening]),
-        tapered(lower, 0.55 * pen, mixed(sitter.crease, INK, 0.4), 0.75, 0.35),
+        tapered(lower[2:], 0.5 * pen, mixed(sitter.crease, INK, 0.4), 0.8, 0.15),
         tapered(lash, weight * pen, INK, 0.68, 0.15),
     ]
 

@@ -22,7 +22,7 @@ _WASH = np.array([160, 206, 226])
 _FIELD, _PATCH = (88, 13), (73, 28)  # L* and chroma.
 _BLUE = np.radians(235)  # The hue for a setting that has none, or that has the hue of skin.
 _HUE_NOISE = np.radians(45)
-_LEAST_CHROMA, _SKIN_HUES = 7, (10, 80)
+_LEAST_CHROMA, _SKIN_HUES = 7, (10, 115)
 
 
 def draw_ground(scene: Scene, sheet: View, people: list[Points], noise: float) -> list[Mark]:

@@ -19,6 +19,7 @@ _TEETH, _THROAT, _TONGUE = np.array([[255, 253, 248], [74, 22, 30], [222, 104, 1
 _PARTED = 0.02  # Lips with a smaller gap are drawn shut.
 _LEAST_TEETH, _TEETH_HEIGHT = 0.014, 0.075  # What must show of them; and the most that is drawn.
 _HANGING, _TONGUE_WIDTH = 0.04, 0.46  # How far a tongue shows below the lip; and of the mouth.
+_TEETH_SPAN = 0.8  # Of the mouth's width. Its dark corners are what tells teeth from lips.
 _LIFT = 0.012  # The corners of a level mouth rise by this, as an artist is kind.
 _LIP_LIGHT = (-24, -4)  # The least and most that their L* differs from the skin's.
 _LIP_RED = ((0, 9, 16, 35), (3, 6, 17, 36))  # The same of a*, seen and drawn: bare lips stay bare.
@@ -52,7 +53,7 @@ def _plain(edge: Points) -> Points:
 
 def draw_mouth(sitter: Sitter, lips: Lips) -> Group:
     pen, colour = sitter.pen, _lip_colour(sitter)
-    under = lips.bottom[9:-9] + 0.2 * pen * DOWN
+    under = lips.bottom[11:-11] + 0.2 * pen * DOWN
     shine = (0.55 * lips.lower + 0.45 * lips.bottom)[12:-14]
     thickness = lips.bottom[MIDDLE, 1] - lips.lower[MIDDLE, 1]
     marks: list[Mark] = [
@@ -60,7 +61,7 @@ def draw_mouth(sitter: Sitter, lips: Lips) -> Group:
         Shape([np.vstack([lips.top, lips.bottom[-2:0:-1]])], colour),
         Shape([np.vstack([lips.top, lips.upper[-2:0:-1]])], toned(colour, -6)),
         dab(shine, 0.2 * thickness, toned(colour, 10, 0.9)),
-        tapered(lips.top[8:-8], 0.4 * pen, None),
+        *([] if lips.gap > 0.5 else [tapered(lips.top[10:-10], 0.4 * pen, None)]),
         tapered(under, 0.65 * pen, mixed(sitter.crease, colour, 0.2)),
     ]
     line = mixed(INK, _THROAT, 0.5)
@@ -71,7 +72,7 @@ def draw_mouth(sitter: Sitter, lips: Lips) -> Group:
             Group(None, _inside(sitter, lips), [opening]),
         ]
         marks.append(tapered(lips.lower, 0.55 * pen, line, ends=0.8))
-    marks.append(tapered(lips.upper, (0.8 if lips.gap > 0.5 else 1.05) * pen, line, ends=0.6))
+    marks.append(tapered(lips.upper, (1 if lips.gap > 0.5 else 1.05) * pen, line, ends=0.6))
     for corner, way in zip(lips.corners, (-1, 1), strict=True):
         tuck = corner + FACE * np.array([(-0.008, -0.02), (0.008, -0.006), (0.016, 0.014)]) * (
             way,
@@ -120,9 +121,10 @@ def _inside(sitter: Sitter, lips: Lips) -> list[Mark]:
             Shape([oval(lips.lower[MIDDLE], 0.6 * lips.width, 1.1 * (lips.gap - height))], _TONGUE)
         )
     if height:
-        depth = np.maximum(1 - (np.abs(ALONG) / 0.92) ** 10, 0) ** 0.5 * (1 - 0.2 * ALONG**2)
+        depth = np.maximum(1 - (np.abs(ALONG) / _TEETH_SPAN) ** 14, 0) ** 0.5 * (1 - 0.2 * ALONG**2)
         biting = lips.upper + np.outer(height * depth, (0, 1))
-        marks.append(Shape([np.vstack([lips.upper - (0, 1), biting[::-1]])], _TEETH))
+        band = np.abs(ALONG) < _TEETH_SPAN + 0.03
+        marks.append(Shape([np.vstack([lips.upper[band] - DOWN, biting[band][::-1]])], _TEETH))
     return marks
 
 

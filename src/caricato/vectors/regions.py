@@ -11,6 +11,7 @@ from caricato.core import parts
 from caricato.core.arrays import Points
 from caricato.expression.level import blur, blur_within
 from caricato.expression.lips import Lips
+from caricato.expression.sketch import oval
 from caricato.geometry.blend import grown, mix, ramp
 from caricato.vectors.beard import find_beard
 from caricato.vectors.ears import Ear, find_ears
@@ -28,6 +29,7 @@ _TELLING = (
     30,
 )  # The difference in Lab at which colour begins to tell hair from skin, and does.
 _LEAST_GAP = 0.03  # A smaller area of skin within hair is closed.
+_EAR = (0.36 * FACE, 0.5 * FACE)  # The oval in which one is looked for.
 _THREAD = 3  # What joins the head by less than twice this many pixels is no part of it.
 
 
@@ -49,18 +51,23 @@ def find_regions(sitter: Sitter, lips: Lips) -> Regions:
     pen, matte = sitter.pen, blur(sitter.matte, 0.7 * sitter.pen)
     features = cv2.convexHull(sitter.points[36:68].astype(np.float32))[:, 0]
     clear = 1 - grown(sitter.mask(features, 2), 4)
-    hair, hat = _hair_and_hat(sitter, _covering(sitter) * clear)
+    covering = _covering(sitter) * clear
+    hair, hat = _hair_and_hat(sitter, covering)
     locks = hair.shaped() if hair else np.zeros_like(hat)
+    if hair and not hair.curly:  # A crown that is made up has no grain for locks to follow.
+        locks = np.minimum(locks, np.where(sitter.above_photo, matte, 1))
     cover, face = np.maximum(locks, hat) * clear, _face(sitter, matte * (1 - hat))
     beard = find_beard(sitter, lips, np.maximum(face, matte) * (1 - cover))
-    ears = find_ears(sitter, matte * sitter.bare * (1 - beard))
+    ears = find_ears(sitter, matte * (1 - covering) * (1 - beard))
     # Below the temples the jaw is the face's edge, and only ears, hair and beard reach beyond it.
-    own = np.maximum.reduce([face, matte * beard, *(sitter.mask(ear.rim) for ear in ears)])
+    on_ears = np.max([np.zeros_like(face), *(sitter.mask(ear.rim) for ear in ears)], 0)
+    own = np.maximum.reduce([face, matte * beard, on_ears])
     known = np.maximum(own, cover)
     between = np.minimum(grown(grown(known, 1.6 * pen), -1.6 * pen), grown(matte, pen))
     whole = blur(_joined(np.maximum(known, between), sitter.points[30]), 0.3 * pen)
     # What is left between face and hair is hair in shadow.
     locks = np.maximum(locks, np.minimum(1 - own, grown(locks, 4 * pen))) * whole * clear
+    locks *= 1 - on_ears * (1 - face) * (1 - grown(covering, -pen))
     bare = np.minimum(face, 1 - cover)
     return Regions(whole, bare, np.minimum(beard, whole), locks, hat * whole, hair, ears)
 
@@ -82,6 +89,7 @@ def _covering(sitter: Sitter) -> np.ndarray:
     bare = sitter.bare * np.maximum(on_face, blur(sitter.skin_like(sitter.lab), sitter.pen))
     bare = _joined(np.maximum(bare, on_face * (1 - sitter.hair)), sitter.points[30])
     cover = _by_colour(sitter, np.maximum(1 - bare, sitter.hair))
+    cover *= 1 - _pale_ears(sitter, cover)
     crown = sitter.above_photo & (sitter.matte > 0.5)
     if crown.any() and cover[crown].mean() > _HAIRY_CROWN:
         cover = np.maximum(cover, crown)
@@ -100,6 +108,21 @@ def _by_colour(sitter: Sitter, cover: np.ndarray) -> np.ndarray:
     near = blur(covered * np.float32(1), reach) * blur(bare * np.float32(1), reach)
     trust = ramp(near, 0.005, 0.04) * ramp(np.sqrt(apart), *_TELLING)
     return mix(cover, ramp(share, 0.4, 0.8), trust)
+
+
+def _pale_ears(sitter: Sitter, cover: np.ndarray) -> np.ndarray:
+    """Where ears stand out from dark hair that the cut-out has drawn over them."""
+    p, light, covered = sitter.points, sitter.lab[..., 0], cover * sitter.matte > 0.5
+    skin, hair = sitter.skin_lab[0], np.median(light[covered]) if covered.any() else 100
+    if skin - hair < _TELLING[1]:
+        return np.zeros_like(cover)
+    places = (
+        oval(p[at] + FACE * np.array([0.06 * way, 0]), *_EAR) for at, way in ((1, -1), (15, 1))
+    )
+    pale = sitter.skin_like(sitter.lab) * ramp((light - hair) / (skin - hair), 0.15, 0.4)
+    return np.max([sitter.mask(place) for place in places], 0) * ramp(
+        blur(pale, sitter.pen), 0.3, 0.6
+    )
 
 
 def _hair_and_hat(sitter: Sitter, cover: np.ndarray) -> tuple[Hair | None, np.ndarray]:

@@ -132,13 +132,13 @@ class Sitter:
         cells = lens.to_cells(face.view, self._origins, len(face.maps))
         return affine.sample(face.maps[..., list(ids)].sum(2), cells, fill=0)
 
-    def skin_like(self, lab: np.ndarray) -> np.ndarray:
+    def skin_like(self, lab: np.ndarray, leeway: float = 1) -> np.ndarray:
         """How far colours could be this person's skin in some light, from 0 to 1."""
         light, own = self.skin_lab[0], self.skin_lab[1:] / (self.skin_lab[0] + 25)
         hues = lab[..., 1:] / (lab[..., :1] + 25)
         # Shade deepens the colour of skin, and light pales it.
         depth = (hues @ own / (own @ own + 1e-9)).clip(*_SKIN_DEPTH)
-        off = np.linalg.norm(hues - depth[..., None] * own, axis=-1)
+        off = np.linalg.norm(hues - depth[..., None] * own, axis=-1) / leeway
         return ramp(off, _OFF_SKIN[1], _OFF_SKIN[0]) * ramp(lab[..., 0] / light, 0.2, 0.4)
 
     def mask(self, ring: Points, sigma: float = 0.8) -> np.ndarray:

@@ -24,7 +24,7 @@ _HOLLOW_SHARE, _LEAST_HOLLOW, _HALF_TONE = 30, 0.015, 0.55
 _BLUSH = 0.14
 _WRINKLE = (2.2, 0.9)  # The depth in L* at which one starts and ends.
 _WRINKLE_SPACING = strokes.Spacing(apart=1.8, shortest=7, pull=0.5)
-_WRINKLES = (6, 9)  # Fewer lines than the first are chance and not age. The second is the most.
+_WRINKLES = (8, 10)  # Fewer lines than the first are chance and not age. The second is the most.
 
 
 def light_on(sitter: Sitter, bare: np.ndarray) -> tuple[np.ndarray, int]:
