@@ -175,9 +175,7 @@ def test_the_page_keeps_its_media_types_whatever_the_system_says():
 
 
 def test_the_store_drops_what_was_used_longest_ago(portrait, monkeypatch):
-    monkeypatch.setattr(
-        store, "MOST_BYTES", 2.5 * (portrait.image.nbytes + portrait.faces[0].maps.nbytes)
-    )
+    monkeypatch.setattr(store, "MOST_BYTES", 2.5 * (portrait.image.nbytes + store.FACE_BYTES))
     held = store.Store()
     first, second = held.put(portrait), held.put(portrait)
     held.photo(first)

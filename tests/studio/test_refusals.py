@@ -14,11 +14,11 @@ from caricato.studio.store import Store
 @pytest.mark.parametrize("name", schema.OPTIONS)
 def test_no_option_opens_a_file_on_the_server(name, hopper, face, tmp_path, monkeypatch):
     np.savetxt(points := tmp_path / "points.txt", face.landmarks)
-    model, store, opened = default_artist().model, Store(), io.open
+    model, store, really_open, opened = default_artist().model, Store(), io.open, set()
 
     def watched(path, *how, **details):
-        assert str(path) not in (str(hopper), str(points))
-        return opened(path, *how, **details)
+        opened.add(str(path))
+        return really_open(path, *how, **details)
 
     def no_photo(*_):
         raise NoFaceError("only the options are of interest")
@@ -32,6 +32,7 @@ def test_no_option_opens_a_file_on_the_server(name, hopper, face, tmp_path, monk
                     kind.of(model, store, {name: value}).make(no_photo)
             with suppress(CaricatoError):
                 PosterRequest.of(model, store, {name: value}, [b""]).make()
+    assert not opened & {str(hopper), str(points)}
 
 
 def test_an_option_that_the_studio_does_not_know_takes_no_text(monkeypatch):

@@ -11,6 +11,8 @@ from caricato.portrait import Portrait
 from caricato.studio.errors import RequestError
 
 MOST_UPLOADS, MOST_BYTES = 256, 768_000_000
+FACE_BYTES = 5_000_000
+"""An allowance for a face's maps, and for what is kept of it once it is drawn."""
 _FILE = "file-"  # Tells a file's id from a word or a colour.
 T = TypeVar("T", Portrait, bytes)
 
@@ -61,4 +63,4 @@ class Store:
 def _bytes(upload: Portrait | bytes) -> int:
     if isinstance(upload, bytes):
         return len(upload)
-    return upload.image.nbytes + sum(face.maps.nbytes for face in upload.faces)
+    return upload.image.nbytes + FACE_BYTES * len(upload.faces)

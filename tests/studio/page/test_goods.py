@@ -40,5 +40,5 @@ def test_a_posters_names_stay_with_their_faces(user, small, faceless):
 
     user.pick("product", "stickers")
     expect(page.locator("#gallery img[src]").first).to_have_js_property("naturalWidth", 512)
-    assert user.command == "caricato stickers me.jpg --style photo"
+    assert user.command == "caricato stickers me.jpg --style photo --output stickers.zip"
     expect(page.locator("#background")).to_be_hidden()

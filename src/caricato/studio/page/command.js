@@ -30,7 +30,8 @@ function commandOf({ verb, inputs, flags }) {
   };
   const textsOf = (name, value) => {
     if (value instanceof Upload) return [named(value)];
-    if (name === "landmarks") return Object.entries(value).map(([face, points]) => `${face}=${named(pointsFile(points))}`);
+    if (name === "landmarks")
+      return Object.entries(value).map(([face, points]) => `${face}=${named(pointsFile(points))}`);
     if (name === "feature") return Object.entries(value).map((entry) => entry.join("="));
     if (Array.isArray(value)) return [value.map(csvField).join(",")];
     return [String(value)];
@@ -38,17 +39,25 @@ function commandOf({ verb, inputs, flags }) {
   const words = ["caricato", verb, ...inputs.map(named)];
   for (const [name, value] of Object.entries(flags)) {
     // A background alone implies another frame.
-    const usual = name === "frame" && flags.background !== "keep" ? null : (USUAL[name] ?? SCHEMAS[verb]?.[name]?.default);
+    const usual =
+      name === "frame" && flags.background !== "keep" ? null : (USUAL[name] ?? SCHEMAS[verb]?.[name]?.default);
     const flag = `--${name.replaceAll("_", "-")}`;
     if (value === null || value === usual) continue;
     if (value === true) words.push(flag);
-    else words.push(...textsOf(name, value).flatMap((text) => (text.startsWith("-") ? [`${flag}=${text}`] : [flag, text])));
+    else
+      words.push(
+        ...textsOf(name, value).flatMap((text) => (text.startsWith("-") ? [`${flag}=${text}`] : [flag, text])),
+      );
   }
   return { line: words.map(quoted).join(" "), files };
 }
 
 function saveButton(name) {
-  const onclick = () => commandOf(outputOf(state)).files.get(name).content().then((blob) => save(blob, name), tell);
+  const onclick = () =>
+    commandOf(outputOf(state))
+      .files.get(name)
+      .content()
+      .then((blob) => save(blob, name), tell);
   return make("button", { onclick }, `Save ${name}`);
 }
 

@@ -9,7 +9,10 @@ export function make(tag, properties = {}, ...children) {
 }
 
 /** An option's name or value as a label. */
-export const worded = (name) => String(name).replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+export const worded = (name) =>
+  String(name)
+    .replaceAll("_", " ")
+    .replace(/^./, (first) => first.toUpperCase());
 
 /** Fills a fieldset with radio buttons. `decorate` gives what stands above a label's words. */
 export function choices(fieldset, values, choose, decorate = () => "") {

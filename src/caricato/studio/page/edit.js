@@ -42,11 +42,13 @@ const OBJECTIONS = {
     if (PRODUCTS[product].formats?.includes(format) === false) return `Not for a ${product}`;
     if (format === "jpg" && background === "transparent") return "JPEG cannot be transparent";
     const vectors = model.vector_styles.includes(style) && style_strength === 1 && background !== "picture";
-    if (format === "svg" && !vectors) return `Needs the style ${model.vector_styles.join(" or ")} at full strength, and no picture behind`;
+    if (format === "svg" && !vectors)
+      return `Needs the style ${model.vector_styles.join(" or ")} at full strength, and no picture behind`;
     if (format === "gif" && size > LARGEST_LOOP) return "Too large for a loop";
   },
   size: (edit) => OBJECTIONS.format(edit),
-  outline: (edit) => edit.outline && takes(edit, "background") && edit.background === "keep" && "Needs a new background",
+  outline: (edit) =>
+    edit.outline && takes(edit, "background") && edit.background === "keep" && "Needs a new background",
 };
 
 export const objection = (edit, name) => OBJECTIONS[name]?.(edit) || "";

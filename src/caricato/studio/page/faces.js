@@ -15,7 +15,9 @@ export function thumbnail(photo, number) {
   const [left, top, right, bottom] = (face?.box ?? [0, 0, photo.width, photo.height]).map((edge) => edge * scale);
   const side = face ? ROOM * (bottom - top) : Math.min(right, bottom);
   const canvas = make("canvas", { width: SIDE, height: SIDE });
-  canvas.getContext("2d").drawImage(photo.image, (left + right - side) / 2, (top + bottom - side) / 2, side, side, 0, 0, SIDE, SIDE);
+  canvas
+    .getContext("2d")
+    .drawImage(photo.image, (left + right - side) / 2, (top + bottom - side) / 2, side, side, 0, 0, SIDE, SIDE);
   return canvas;
 }
 

@@ -16,10 +16,18 @@ export function follow(input, changesFor) {
 }
 
 export function slider(parent, name, { minimum, maximum, description = "" }, valueOf, changesFor) {
-  const input = make("input", { type: "range", min: minimum, max: maximum, step: SLIDER_STEP, ariaLabel: worded(name) });
+  const input = make("input", {
+    type: "range",
+    min: minimum,
+    max: maximum,
+    step: SLIDER_STEP,
+    ariaLabel: worded(name),
+  });
   const output = make("output", { ariaHidden: "true" });
   follow(input, (value) => changesFor(Number(value)));
-  parent.append(make("div", { className: "slider", title: description }, make("span", {}, worded(name)), input, output));
+  parent.append(
+    make("div", { className: "slider", title: description }, make("span", {}, worded(name)), input, output),
+  );
   return (edit) => {
     input.value = valueOf(edit);
     output.value = valueOf(edit).toFixed(2);
@@ -56,7 +64,13 @@ export function textField(parent, name) {
 }
 
 export const optionSlider = (parent, name) =>
-  slider(parent, name, model.options[name], (edit) => edit[name], (value) => ({ [name]: value }));
+  slider(
+    parent,
+    name,
+    model.options[name],
+    (edit) => edit[name],
+    (value) => ({ [name]: value }),
+  );
 
 /** `none` is what it is called to leave the option out. */
 export function optionMenu(parent, name, { none, ...details } = {}) {

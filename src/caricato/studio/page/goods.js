@@ -7,13 +7,20 @@ import { PRODUCTS, takes } from "./products.js";
 import { Upload, ask, model } from "./server.js";
 import { change, state, tell, update } from "./state.js";
 
-const SIZES = [[null, "As the photo"], [512, "512 px"], [1024, "1024 px"], [3000, "3000 px"]];
+const SIZES = [
+  [null, "As the photo"],
+  [512, "512 px"],
+  [1024, "1024 px"],
+  [3000, "3000 px"],
+];
 const FORMAT_NAMES = { jpg: "JPEG", webp: "WebP", gif: "Morphing GIF" };
 
 async function download() {
   const { request, name } = outputOf(state);
   update({ saving: true });
-  await ask(request).then(async (response) => save(await response.blob(), name)).catch(tell);
+  await ask(request)
+    .then(async (response) => save(await response.blob(), name))
+    .catch(tell);
   update({ saving: false, notice: state.notice });
 }
 

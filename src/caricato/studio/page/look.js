@@ -9,12 +9,30 @@ import { tile } from "./requests.js";
 import { Photo, Upload, model } from "./server.js";
 import { change, state } from "./state.js";
 
-const OUTLINES = [[null, "None"], ["white", "White"], ["black", "Black"]];
-const FOLDED = { font: "font", logo: "logo", style_strength: "strength", outline: "outline", shape: "shape", like: "like", feature: "features", nudges: "points" };
+const OUTLINES = [
+  [null, "None"],
+  ["white", "White"],
+  ["black", "Black"],
+];
+const FOLDED = {
+  font: "font",
+  logo: "logo",
+  style_strength: "strength",
+  outline: "outline",
+  shape: "shape",
+  like: "like",
+  feature: "features",
+  nudges: "points",
+};
 
 function styles() {
   const tiles = new Map(model.styles.map((style) => [style, make("img", { alt: "" })]));
-  choices($("style"), model.styles, (style) => change({ style }), (style) => tiles.get(style));
+  choices(
+    $("style"),
+    model.styles,
+    (style) => change({ style }),
+    (style) => tiles.get(style),
+  );
   return (edit) => {
     check($("style"), edit.style);
     for (const [style, img] of tiles) showIn(img, answerTo(tile(edit, style)));
@@ -33,23 +51,35 @@ function backgrounds() {
     offer(backgrounds);
     check($("background"), kind);
     Object.assign($("colour"), { value: edit.colour, hidden: kind !== "colour" });
-    Object.assign($("backdrop"), { textContent: edit.backdrop?.name ?? "Choose a picture…", hidden: kind !== "picture" });
+    Object.assign($("backdrop"), {
+      textContent: edit.backdrop?.name ?? "Choose a picture…",
+      hidden: kind !== "picture",
+    });
   };
 }
 
 function features() {
   return Object.entries(model.options.feature.properties).map(([name, range]) =>
-    slider($("features"), name, range, (edit) => edit.feature[name] ?? 1, (strength) => {
-      const { [name]: _, ...others } = state.edit.feature;
-      return { feature: strength === 1 ? others : { ...others, [name]: strength } };
-    }));
+    slider(
+      $("features"),
+      name,
+      range,
+      (edit) => edit.feature[name] ?? 1,
+      (strength) => {
+        const { [name]: _, ...others } = state.edit.feature;
+        return { feature: strength === 1 ? others : { ...others, [name]: strength } };
+      },
+    ),
+  );
 }
 
 /** What is changed inside the fold is named on it, so that nothing applies unseen. */
 function showFolded(edit) {
   const usual = { ...FIRST_EDIT, ...PRODUCTS[edit.product].start };
   const applies = (name) => takes(edit, name === "nudges" ? "landmarks" : name);
-  const changed = Object.keys(FOLDED).filter((name) => applies(name) && JSON.stringify(edit[name]) !== JSON.stringify(usual[name]));
+  const changed = Object.keys(FOLDED).filter(
+    (name) => applies(name) && JSON.stringify(edit[name]) !== JSON.stringify(usual[name]),
+  );
   $("folded").textContent = worded(changed.map((name) => FOLDED[name]).join(", "));
 }
 

@@ -58,7 +58,17 @@ function forgetUnused() {
   };
 }
 
-const builders = [buildToolbar, buildStage, buildPoints, buildGallery, buildFaces, buildLook, buildGoods, buildPeople, buildCommand];
+const builders = [
+  buildToolbar,
+  buildStage,
+  buildPoints,
+  buildGallery,
+  buildFaces,
+  buildLook,
+  buildGoods,
+  buildPeople,
+  buildCommand,
+];
 const parts = builders.map((build) => build());
 watch(forgetUnused());
 watch(catchUp);

@@ -1,8 +1,9 @@
 // What Download saves. The command is written from the same description, so the two agree.
 
-import { VARIANTS, optionsOf, pageOptions, poster, stickerOptions } from "./requests.js";
+import { pageOptions, stickerOptions } from "./options.js";
+import { VARIANTS, optionsOf, poster } from "./requests.js";
 
-/** The `request` for the file and `what` it is, with the `verb`, `inputs` and `flags` of its command. Null until known. */
+/** The file's `request` and `name`, and its command's `verb`, `inputs` and `flags`. Null until known. */
 export function outputOf({ edit, view }) {
   const { photo, product, format, size } = edit;
   const made = (what, ending, verb, request, flags = request?.options, inputs = [photo]) =>
@@ -14,7 +15,16 @@ export function outputOf({ edit, view }) {
     const flags = optionsOf(edit, { style: null, variants: VARIANTS, sheet: true });
     return made("variants", "png", "draw", drawn({ style: null, sheet: VARIANTS }), flags);
   }
-  if (product === "stickers") return made("stickers", "zip", "stickers", { photo, path: "/stickers", options: stickerOptions(edit) });
+  if (product === "stickers") {
+    const options = stickerOptions(edit);
+    return made(
+      "stickers",
+      "zip",
+      "stickers",
+      { photo, path: "/stickers", options },
+      { ...options, output: "stickers.zip" },
+    );
+  }
   if (product === "poster") {
     const request = poster(edit, { format });
     const flags = request && { ...request.options, photos: null, format: null, output: `poster.${format}` };

@@ -22,7 +22,11 @@ function row({ photo, number, key }, index) {
   const input = make("input", { type: "text", placeholder: "Name", ariaLabel: `Name of person ${index + 1}` });
   follow(input, (name) => ({ names: { ...state.edit.names, [key]: name } }));
   const onclick = () => change({ others: state.edit.others.filter((other) => other !== photo) });
-  const remove = make("button", { ariaLabel: `Remove ${photo.name}`, onclick, hidden: photo === state.edit.photo }, "×");
+  const remove = make(
+    "button",
+    { ariaLabel: `Remove ${photo.name}`, onclick, hidden: photo === state.edit.photo },
+    "×",
+  );
   return make("li", {}, thumbnail(photo, number), input, remove);
 }
 

@@ -22,7 +22,8 @@ function* needed() {
     yield { request: requests.drag(state), quick: true, layer: "patch" };
   } else {
     const request = requests.fine(state);
-    if (gesture && !answerTo(request) && edit.product !== "poster") yield { request: requests.draft(state), quick: true, layer: "picture" };
+    if (gesture && !answerTo(request) && edit.product !== "poster")
+      yield { request: requests.draft(state), quick: true, layer: "picture" };
     yield { request, layer: "picture", afterPause: Boolean(gesture) };
   }
 }
@@ -38,7 +39,7 @@ export function failure() {
   return [...needed()].map(({ request }) => failureOf(request)).find(Boolean);
 }
 
-/** The picture to show and, in a drag, the `patch` around the face that stands in for it. `current` says that it is the last word. */
+/** The `picture` to show, whether it is `current`, and in a drag the `patch` that stands in for it. */
 export function shown() {
   const { photo } = state.edit;
   const request = requests.fine(state);
@@ -51,10 +52,12 @@ export function shown() {
 export function catchUp() {
   clearTimeout(pause);
   if (!state.edit.photo) return;
-  if (failure()?.code === "bad_landmarks" && !state.gesture) takeBack(failure());
+  const refusal = failureOf(requests.fine(state));
+  if (refusal?.code === "bad_landmarks" && !state.gesture) return takeBack(refusal);
   const next = [...wanted()].find(({ request }) => request && !answerTo(request) && !failureOf(request));
   if (underWay) {
-    if (!underWay.quick && (!next || keyOf(next.request) !== keyOf(underWay.request))) underWay.control.abort();
+    const passed = !next || keyOf(next.request) !== keyOf(underWay.request);
+    if (underWay.photo !== state.edit.photo || (passed && !underWay.quick)) underWay.control.abort();
   } else if (next?.afterPause) {
     pause = setTimeout(start, PAUSE, next);
   } else if (next) {
@@ -64,7 +67,7 @@ export function catchUp() {
 
 async function start(next) {
   const { photo } = state.edit;
-  const { request, layer, control } = (underWay = { ...next, control: new AbortController() });
+  const { request, layer, control } = (underWay = { ...next, photo, control: new AbortController() });
   await fetchAnswer(request, control.signal);
   const answer = answerTo(request);
   if (answer && layer === "picture") latest = { photo, picture: answer };

@@ -47,7 +47,10 @@ function handle(name, index) {
     if (!ARROWS[event.key]) return;
     event.preventDefault();
     const step = event.shiftKey ? LONG_STEP : STEP;
-    move(index, onScreen()[index].map((place, axis) => place + step * ARROWS[event.key][axis]));
+    move(
+      index,
+      onScreen()[index].map((place, axis) => place + step * ARROWS[event.key][axis]),
+    );
   };
   return make("button", { title: name, ariaLabel: `${name}: drag, or use the arrow keys`, onkeydown });
 }
@@ -83,7 +86,13 @@ export function buildPoints() {
     change({ nudges });
   };
   const offerFaces = whenChanged((photo, numbers) =>
-    choices($("points-of"), JSON.parse(numbers), (pointsOf) => update({ pointsOf }), (number) => thumbnail(photo, number)));
+    choices(
+      $("points-of"),
+      JSON.parse(numbers),
+      (pointsOf) => update({ pointsOf }),
+      (number) => thumbnail(photo, number),
+    ),
+  );
 
   return ({ edit, view }) => {
     $("point-tools").hidden = view !== "points";
@@ -94,6 +103,8 @@ export function buildPoints() {
     offerFaces(edit.photo, JSON.stringify(numbers));
     check($("points-of"), shownFace(state).number);
     $("points-of").hidden = numbers.length < 2;
-    places().forEach(([x, y], index) => Object.assign(handles[index].style, { left: `${100 * x}%`, top: `${100 * y}%` }));
+    places().forEach(([x, y], index) =>
+      Object.assign(handles[index].style, { left: `${100 * x}%`, top: `${100 * y}%` }),
+    );
   };
 }

@@ -3,7 +3,8 @@
 import { answerTo } from "./answers.js";
 import { worded } from "./dom.js";
 import { oneFace, peopleOf } from "./edit.js";
-import { backgroundOf, takes } from "./products.js";
+import { alone, pageOptions, plainOptions, stickerOptions } from "./options.js";
+import { takes } from "./products.js";
 import { model } from "./server.js";
 
 const [PROBE_SIZE, TILE_SIZE, VARIANT_SIZE, DRAFT_SIZE, FINE_SIZE] = [32, 160, 360, 512, 1100];
@@ -11,30 +12,16 @@ const [ZOOMED_FACE, MOST_ZOOMED_SIZE] = [240, 2400];
 const MOST_HELD_PIXELS = 160e6;
 export const VARIANTS = 9;
 
-const LOOK = ["exaggeration", "shape", "feature", "like", "expression", "style", "style_strength", "seed"];
-
-/** The option `face` for a picture that holds one. */
-const alone = (edit) => (oneFace(edit).largest ? null : oneFace(edit).number);
-
-/** Those of the named options that the edit's product takes. */
-function taken(edit, ...names) {
-  const kind = backgroundOf(edit);
-  const background = { colour: edit.colour, picture: edit.backdrop ?? "keep" }[kind] ?? kind;
-  const values = { ...edit, background, face: takes(edit, "frame") && edit.frame === "scene" ? edit.face : alone(edit) };
-  return Object.fromEntries(names.filter((name) => takes(edit, name)).map((name) => [name, values[name] === "" ? null : values[name]]));
-}
-
-const plainOptions = (edit) => taken(edit, ...LOOK, "frame", "background", "outline", "face");
-export const pageOptions = (edit) => taken(edit, "paper", "title", "caption", "font", "logo");
-
-const formatFor = ({ background, frame, outline }) => (background === "transparent" || frame === "circle" || outline ? "png" : "jpg");
+const formatFor = ({ background, frame, outline }) =>
+  background === "transparent" || frame === "circle" || outline ? "png" : "jpg";
 
 function preview(edit, options, path = "/preview") {
   return options && { photo: edit.photo, path, options: { ...options, format: formatFor(options) } };
 }
 
 /** Finds where the points lie before any is dragged. Nudges count from there, so they outlast other changes. */
-export const probe = (edit) => preview(edit, { ...plainOptions(edit), style: "photo", style_strength: 1, outline: null, size: PROBE_SIZE });
+export const probe = (edit) =>
+  preview(edit, { ...plainOptions(edit), style: "photo", style_strength: 1, outline: null, size: PROBE_SIZE });
 
 export const isNudged = (edit) => takes(edit, "landmarks") && Object.keys(edit.nudges).length > 0;
 
@@ -80,7 +67,13 @@ export function poster(edit, more) {
   const photos = [photo, ...others.map((other) => (many ? other.unread : other))];
   const face = others.length ? "largest" : people.map(({ number }) => number);
   const names = people.map(({ key }) => edit.names[key] ?? "");
-  const options = { ...plainOptions(edit), ...pageOptions(edit), photos, face, names: names.some(Boolean) ? names : null };
+  const options = {
+    ...plainOptions(edit),
+    ...pageOptions(edit),
+    photos,
+    face,
+    names: names.some(Boolean) ? names : null,
+  };
   return { path: "photos/poster", options: { ...options, ...more } };
 }
 
@@ -105,8 +98,6 @@ export function tile(edit, style) {
 }
 
 export const variantList = ({ seed }) => ({ path: "variants", options: { seed, sheet: VARIANTS } });
-
-export const stickerOptions = (edit) => ({ ...plainOptions(edit), outline: edit.outline ?? "none" });
 
 /** The cells of a view that shows several pictures, each with its `request`; else null. */
 export function gallery({ edit, view }) {

@@ -104,7 +104,10 @@ export class Photo extends Upload {
   }
 }
 
-export const uploadsIn = (values) => Object.values(values).flat().filter((value) => value instanceof Upload);
+export const uploadsIn = (values) =>
+  Object.values(values)
+    .flat()
+    .filter((value) => value instanceof Upload);
 
 /** Sends a request, `{photo, path, options}`: a POST if it has options, and about a photo if it has one. */
 export async function ask({ photo, path, options }, signal) {
@@ -120,7 +123,7 @@ export async function ask({ photo, path, options }, signal) {
   try {
     return await attempt();
   } catch (error) {
-    if (error.code !== "gone") throw error;
+    if (error.code !== "gone" || signal?.aborted) throw error;
     uploads.forEach((upload) => upload.forget());
     return attempt();
   }

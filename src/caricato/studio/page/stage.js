@@ -14,7 +14,10 @@ const ZOOM_ROOM = 1.7; // The zoomed view's side, in extents of the face's point
 function toPhoto({ to_photo }) {
   if (!to_photo) return new DOMMatrix(); // A poster is of no one photo.
   const [[a, c, e], [b, d, f]] = to_photo;
-  return new DOMMatrix().translate(0.5, 0.5).multiply(new DOMMatrix([a, b, c, d, e, f])).translate(-0.5, -0.5);
+  return new DOMMatrix()
+    .translate(0.5, 0.5)
+    .multiply(new DOMMatrix([a, b, c, d, e, f]))
+    .translate(-0.5, -0.5);
 }
 
 // An area is what the canvas shows: its size, and a matrix from its pixels to the photo's.
@@ -80,9 +83,10 @@ export function buildStage() {
     $("legend").hidden = view !== "parts";
 
     const whole = picture && { matrix: toPhoto(picture), width: picture.image.width, height: picture.image.height };
-    const area = zoomedArea(state) ?? whole ?? wholePhoto(photo);
+    const zoomed = zoomedArea(state);
+    const area = zoomed ?? whole ?? wholePhoto(photo);
     const lay = open(area);
-    const drawn = patch ?? picture;
+    const drawn = (zoomed && patch) || picture;
     if (drawn) lay(drawn.image, toPhoto(drawn));
     if (comparing) split(area);
     if (comparing || !picture) lay(photo.image, new DOMMatrix(), photo.width, photo.height);
