@@ -1,5 +1,7 @@
 """SAM is not installed here, so its answer is played by the shipped reader's outline."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -9,7 +11,7 @@ from caricato.datasets import figures
 from caricato.datasets.figures import Region
 from caricato.datasets.labelling import save_map
 from caricato.datasets.people import with_figures
-from caricato.datasets.prepared import Item, Mark, read_map
+from caricato.datasets.prepared import Item, Mark, load_prepared, read_map
 from caricato.faces.finder import Finder
 from caricato.geometry import affine
 from caricato.weights.model import Model
@@ -58,6 +60,12 @@ def test_a_given_person_needs_a_face_on_them(item, tmp_path, is_hers):
     assert bool(done.faces) == is_hers
     if is_hers:
         assert [read_map(path)[at][1] for at in (NOSE, NECK)] == [Region.FACE, Region.BARE]
+
+
+def test_a_stored_figure_map_opens():
+    (item,) = load_prepared([Path(__file__).parents[1] / "stored/2/prepared"]).items
+    x, y = item.points[30].round().astype(int)
+    assert read_map(item.figures)[y, x].tolist() == [1, Region.FACE]
 
 
 def test_a_python_without_the_teachers_is_named(run, astronaut, tree, tmp_path):

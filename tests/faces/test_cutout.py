@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import caricato
 from caricato.faces import matting
@@ -77,6 +81,19 @@ def test_a_neighbour_is_someone_else(model, portrait):
     left = cut_out(model, pair.image, pair.faces[0], pair.faces)
     noses = np.float32([[face.dense[30] for face in pair.faces]])
     assert left.at("person", noses).tolist() == [[1, 0]] and left.at("anyone", noses).min() > 0.8
+
+
+@settings(max_examples=12, derandomize=True, deadline=None)
+@given(st.integers(0, 300), st.integers(0, 250), st.integers(1, 300), st.integers(1, 300))
+def test_any_piece_of_a_photo_gives_maps(model, portrait, face, left, top, width, height):
+    """In a video, a face is followed until it has left the picture."""
+    piece, shift = portrait.image[top : top + height, left : left + width], (-left, -top)
+    view = face.view.moved(affine.shifting(*shift))
+    cutout = cut_out(model, piece, replace(face, dense=face.dense + shift, view=view), [])
+    for name in NAMES:
+        values = cutout.at(name, GRID[::4, ::4] - np.float32(20))
+        assert ((values >= 0) & (values <= 1)).all() and not values[:4].any()
+        assert cutout.outline(name).shape[1] == 2
 
 
 def test_scraps_go_and_doubtful_holes_are_filled():

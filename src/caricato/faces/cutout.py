@@ -165,7 +165,8 @@ def _step(grid: np.ndarray, some: np.ndarray) -> float:
     if min(grid.shape[:2]) < 2:  # A list of points has no neighbours.
         return 1e-6
     flat, some = grid.reshape(-1, 2), some[:: 1 + len(some) // 64]
-    return max(float(np.median(np.linalg.norm(flat[some] - flat[some - 1], axis=1))), 1e-6)
+    steps = np.sort(np.linalg.norm(flat[some] - flat[some - 1], axis=1))
+    return max(float(steps[len(steps) // 2]), 1e-6)
 
 
 def _logit(chance: np.ndarray) -> np.ndarray:
