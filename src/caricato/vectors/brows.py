@@ -14,15 +14,16 @@ from caricato.vectors.sitter import Sitter
 
 _BROW = (0.02, 0.06)  # The least and most thickness, in sizes of the face.
 _TAPER = ((0, 0.06, 0.3, 0.75, 1), (0.4, 0.95, 1, 0.95, 0.12))  # From the inner end outward.
-_KINDER = 0.012  # The inner end is raised by this, since a drawn brow scowls more than a real one.
-_BROW_CONTRAST = 24  # A brow is at least this much darker than the skin, in L*.
+_KINDER = 0.016  # The inner end is raised by this, since a drawn brow scowls more than a real one.
+_PALEST = 52
+_BROW_CONTRAST = 20  # A brow is at least this much darker than the skin, in L*.
 
 
 def draw_brows(sitter: Sitter, hair: Colour | None) -> Group:
     lines, colours = zip(*(_brow(sitter, side) for side in (0, 1)), strict=True)
     light, a, b = np.mean(colours, 0)
     light = max(min(light - 6, sitter.skin_lab[0] - _BROW_CONTRAST), 9)
-    colour = to_rgb((min(light, 42), 0.8 * a, b))
+    colour = to_rgb((min(light, _PALEST), 0.8 * a, b))
     if hair is not None and lightness(hair) < light + 10:
         colour = mixed(colour, hair, 0.6)
     return Group("brows", [Shape([ring], colour, inked=True) for ring in lines])

@@ -15,7 +15,7 @@ from caricato.vectors.marks import Colour
 _STEP, _EVENING = 0.015, 0.03  # In sizes of the face.
 _LIT = 90  # The percentile of the face's light that the flat colour stands for.
 _GLEAM = 1.04  # Skin that is brighter by more than this, and no richer, only gleams.
-_BESIDE_WHITE, _MOST_LIT = 3, 16  # In L*. Flat colour looks darker beside pure white eyes.
+_BESIDE_WHITE, _MOST_LIT = 3, 15  # In L*. Flat colour looks darker beside pure white eyes.
 _HUE, _CHROMA = (43, 58), (21, 31)  # Degrees and C*: the range of healthy complexions.
 _PALEST, _NO_COLOUR = 88, 5  # L*; and the chroma under which a photo has none.
 
@@ -42,7 +42,7 @@ def lit_skin(level: LevelFace, light: Light) -> np.ndarray:
     # In even light the cheeks are the lit skin, and the rest of the face is turned away from it.
     spots = ((cheeks(p)[:4] - where[0, 0]) / _STEP).astype(np.float32).reshape(2, 2, 2)
     cheek = to_lab(affine.sample(evened, spots))[..., 0].mean(0).max()
-    lit[0] = max(lit[0], min(cheek + _BESIDE_WHITE, lightness(middle) + _MOST_LIT))
+    lit[0] = min(max(lit[0], cheek + _BESIDE_WHITE), lightness(middle) + _MOST_LIT)
     return lit
 
 
