@@ -20,8 +20,11 @@ from caricato.vectors.tracing import solid, swept
 _PEN = 2.2  # The width of a line on a body's canvas, in pixels.
 _FINER = ((1, 2), (0.85, 0.6))  # The more the head grows, the finer the pen for its small body.
 _LEEWAY = 1.5  # Arms differ from the face in colour more than its own parts do.
+_COLLAR = 0.08  # In sizes of the face.
+_CHEST = 0.8  # Skin this near the chin has no lines.
 _HANDS = strokes.Spacing(apart=1.3, shortest=5, pull=0.5)
-_LEAST_PIECE = 400  # In squares of the pen's width.
+_LEAST_PIECE = 0.12  # Of the body's area.
+_LEAST_GAP = 200  # In skin, in squares of the pen's width.
 _CHIN_SHADOW = 0.11  # How far down the neck it falls, in sizes of the face.
 
 
@@ -30,23 +33,26 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
     scene, head = sitter.scene, sitter.head
     finer = float(np.interp(head.placement.growth, *_FINER))
     heavy = _PEN / finer**0.7  # Its edges keep nearly the weight of the head's.
-    reach = View.around(head.figure.outline("person"), margin=0.5 * head.size)
-    canvas = upright.window(reach.corners())[0].scaled(_PEN / (finer * sitter.pen_width))
+    around = View.around(head.figure.outline("person"), margin=0.5 * head.size)
+    canvas = upright.window(around.corners())[0].scaled(_PEN / (finer * sitter.pen_width))
     where = sitter.past_floor(canvas.grid())
     person, neck = head.figure.at("person", where), head.neck_at(where)
     lifted = head.lifted_at(where)
     matte = person * (1 - np.minimum(4 * grown(head.matte_at(where), 2), 1) * lifted * (1 - neck))
+    # The collar may stand a little off the neck, and no ground shows between them.
+    reach = _COLLAR * head.face.frame.size * canvas.scale
+    matte = np.maximum(matte, person * grown(grown(matte, reach), -reach))
     if not scene.bodies:
         matte = np.minimum(matte, neck)
     bare, hair = (_share(head.figure.at(name, where), person) for name in ("skin", "hair"))
     lab = to_lab(sitter.photo_at(where, canvas.scale))
     bare = np.maximum(_skin(sitter, bare * (person > 0.3), lab, neck), neck * lifted * bare)
-    kept = solid(matte > 0.5, 2 * _PEN, _LEAST_PIECE * _PEN**2)
+    kept = solid(matte > 0.5, 2 * _PEN, _LEAST_PIECE * (matte > 0.5).sum())
     whole = blur(matte * grown(kept.view(np.uint8), 2), 0.7 * _PEN)
     outline, inside = swept(whole, 1.4 * _PEN, 60), whole > 0.5
     if not outline:
         return Piece(canvas, Group(None, []), [])
-    gaps = (bare <= 0.5) & ~solid(bare <= 0.5, 0, _LEAST_PIECE * _PEN**2 / 2)
+    gaps = (bare <= 0.5) & ~solid(bare <= 0.5, 0, _LEAST_GAP * _PEN**2)
     bare = np.maximum(bare, grown(gaps.view(np.uint8), 2))
     cloth = inside & (bare < 0.5) & (hair < 0.5)
     core = grown(cloth.view(np.uint8), -1) > 0
@@ -57,9 +63,14 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
     near = grown(whole, 3 * _PEN)
     if (on_hair := inside & (hair > 0.5)).any() and (rings := swept(np.minimum(hair, near), _PEN)):
         marks.append(edged("hair", [Shape(rings, hair_colour(lab[on_hair]))], rings, _PEN, INK))
+    off_chest = np.linalg.norm(where - head.face.dense[8], axis=2) > _CHEST * head.face.frame.size
     if rings := swept(np.minimum(bare, near), 0.7 * _PEN, 100):
         lines = folds(
-            lab, inside & (bare > 0.5) & (lifted < 0.1), _PEN, sitter.crease, spacing=_HANDS
+            lab,
+            inside & (bare > 0.5) & off_chest,
+            _PEN,
+            sitter.crease,
+            spacing=_HANDS,
         )
         tones = [Shape(rings, sitter.skin), _chin_shadow(sitter, canvas), *lines]
         marks.append(edged("skin", tones, rings, heavy, INK))
@@ -81,7 +92,7 @@ def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -
     count, pieces = cv2.connectedComponents((bare > 0.5).view(np.uint8))
     sums, sizes = (np.bincount(pieces.ravel(), own, count) for own in (likeness.ravel(), None))
     wrong = (sums < 0.5 * sizes)[pieces.astype(int)] & (pieces > 0)
-    return bare * (1 - grown(wrong.view(np.uint8), 2)) * ramp(blur(likeness, 1.5 * _PEN), 0.1, 0.4)
+    return bare * (1 - grown(wrong.view(np.uint8), 2))
 
 
 def _share(part: np.ndarray, person: np.ndarray) -> np.ndarray:

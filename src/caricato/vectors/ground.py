@@ -10,7 +10,6 @@ import numpy as np
 from caricato.compose.scene import Scene
 from caricato.core.arrays import Points
 from caricato.expression.level import blur
-from caricato.expression.sketch import oval
 from caricato.geometry import affine, curves
 from caricato.geometry.view import View
 from caricato.vectors.colours import to_lab, to_rgb
@@ -43,7 +42,9 @@ def draw_ground(scene: Scene, sheet: View, people: list[Points], noise: float) -
             max(min((low[1] + high[1]) / 2, low[1] + 1.1 * down), down + 0.04 * size[1]),
         ]
     )
-    return [Shape([whole(sheet)], field), Shape([oval(centre, 2 * across, 2 * down)], patch)]
+    angles = np.radians(np.arange(360))
+    disc = centre + np.stack([across * np.cos(angles), down * np.sin(angles)], 1)
+    return [Shape([whole(sheet)], field), Shape([disc], patch)]
 
 
 def whole(sheet: View) -> Points:

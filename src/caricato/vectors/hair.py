@@ -19,7 +19,7 @@ from caricato.vectors.marks import Colour, Mark, Shape, dab, tapered
 from caricato.vectors.tracing import area, evened, swept
 
 # Lengths are in widths of the pen.
-_DARKEST, _RICHER, _WARMER = 9, 1.3, 3
+_DARKEST, _RICHER, _WARMER = 11, 1.3, 3
 _HUES, _DYED = (35, 82), 16  # In degrees, of natural hair; more chroma than this keeps its hue.
 _GRAIN = 2.2  # The hair's direction is averaged over this.
 _CURLY = 0.245  # Hair whose grain is less clear than this is drawn in curls.
@@ -128,7 +128,12 @@ class Hair:
         dark, middle, bright = np.percentile(light[self._inside], (_DARK_SHARE, 55, 85))
         tone = light + 0.6 * np.std(light[self._inside]) * self._relief * (not self.curly)
         shaded = blur((tone < dark) * np.float32(1), 0.4 * pen) * grown(self.level, 3 * pen)
-        marks: list[Mark] = [Shape(area(shaded, 0.6 * pen, 40), toned(colour, _DARK_TONE))]
+        marks: list[Mark] = [
+            Shape(
+                area(shaded, 0.6 * pen, 40),
+                toned(colour, max(_DARK_TONE, -0.35 * lightness(colour))),
+            )
+        ]
         gleam, line = toned(colour, _LIGHT_TONE, 1.1), mixed(toned(colour, -25), INK * 0.6, 0.4)
         if self.curly:
             ink = gleam if lightness(colour) < 35 else line

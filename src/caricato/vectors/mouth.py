@@ -20,6 +20,7 @@ _PARTED = 0.02  # Lips with a smaller gap are drawn shut.
 _LEAST_TEETH, _TEETH_HEIGHT = 0.014, 0.075  # What must show of them; and the most that is drawn.
 _HANGING, _TONGUE_WIDTH = 0.04, 0.46  # How far a tongue shows below the lip; and of the mouth.
 _TEETH_SPAN = 0.8  # Of the mouth's width. Its dark corners are what tells teeth from lips.
+_WHITENESS = np.array([1, -0.5, 0])  # Of a Lab colour: light, and not red.
 _LIFT = 0.012  # The corners of a level mouth rise by this, as an artist is kind.
 _LIP_LIGHT = (-24, -4)  # The least and most that their L* differs from the skin's.
 _LIP_RED = ((0, 9, 16, 35), (3, 6, 17, 36))  # The same of a*, seen and drawn: bare lips stay bare.
@@ -106,10 +107,9 @@ def _inside(sitter: Sitter, lips: Lips) -> list[Mark]:
     """Teeth hang from the upper lip as far as the photo shows them; a wide mouth has a tongue."""
     down = np.linspace(0.05, 0.95, 19)[:, None, None]
     where = (lips.upper + down * (lips.lower - lips.upper))[:, 11:-11]
-    light, red, _ = np.median(
-        curves.values_at(sitter.lab, where.reshape(-1, 2)).reshape(*where.shape[:2], 3), 1
-    ).T
-    white = light - red / 2 > 0.52 * (sitter.skin_lab[0] - sitter.skin_lab[1] / 2)
+    lab = curves.values_at(sitter.lab, where.reshape(-1, 2)).reshape(*where.shape[:2], 3)
+    # Gaps and shadows darken some teeth, so each row is judged by its whiter places.
+    white = np.percentile(lab @ _WHITENESS, 80, axis=1) > 0.52 * sitter.skin_lab @ _WHITENESS
     height = (
         min(lips.gap, _TEETH_HEIGHT * FACE) if white.mean() * lips.gap > _LEAST_TEETH * FACE else 0
     )

@@ -12,6 +12,7 @@ from caricato.core.arrays import Points
 from caricato.expression.level import blur, blur_within
 from caricato.expression.lips import Lips
 from caricato.expression.sketch import oval
+from caricato.geometry import curves
 from caricato.geometry.blend import grown, mix, ramp
 from caricato.vectors.beard import find_beard
 from caricato.vectors.ears import Ear, find_ears
@@ -30,6 +31,7 @@ _TELLING = (
 )  # The difference in Lab at which colour begins to tell hair from skin, and does.
 _LEAST_GAP = 0.03  # A smaller area of skin within hair is closed.
 _EAR = (0.36 * FACE, 0.5 * FACE)  # The oval in which one is looked for.
+_EAR_ROOM = 0.27
 _THREAD = 3  # What joins the head by less than twice this many pixels is no part of it.
 
 
@@ -68,6 +70,9 @@ def find_regions(sitter: Sitter, lips: Lips) -> Regions:
     # What is left between face and hair is hair in shadow.
     locks = np.maximum(locks, np.minimum(1 - own, grown(locks, 4 * pen))) * whole * clear
     locks *= 1 - on_ears * (1 - face) * (1 - grown(covering, -pen))
+    shown = (whole > 0.5) & (np.maximum(locks, hat) < 0.5)
+    scraps = shown & ~solid(shown, 0.5 * pen, _LEAST_GAP * FACE**2) & (on_ears < 0.5)
+    locks = np.maximum(locks, softened(scraps, 2, 1) * grown(locks, 4 * pen) * whole)
     bare = np.minimum(face, 1 - cover)
     return Regions(whole, bare, np.minimum(beard, whole), locks, hat * whole, hair, ears)
 
@@ -116,13 +121,14 @@ def _pale_ears(sitter: Sitter, cover: np.ndarray) -> np.ndarray:
     skin, hair = sitter.skin_lab[0], np.median(light[covered]) if covered.any() else 100
     if skin - hair < _TELLING[1]:
         return np.zeros_like(cover)
-    places = (
-        oval(p[at] + FACE * np.array([0.06 * way, 0]), *_EAR) for at, way in ((1, -1), (15, 1))
-    )
+    # In hair that hangs well beyond it, a pale place is no ear.
+    places = [np.zeros_like(cover)]
+    for root, way in ((p[1], -1), (p[15], 1)):
+        out = FACE * np.array([way, 0])
+        if curves.values_at(sitter.matte, (root + _EAR_ROOM * out)[None])[0] < 0.5:
+            places.append(sitter.mask(oval(root + 0.06 * out, *_EAR)))
     pale = sitter.skin_like(sitter.lab) * ramp((light - hair) / (skin - hair), 0.15, 0.4)
-    return np.max([sitter.mask(place) for place in places], 0) * ramp(
-        blur(pale, sitter.pen), 0.3, 0.6
-    )
+    return np.max(places, 0) * ramp(blur(pale, sitter.pen), 0.3, 0.6)
 
 
 def _hair_and_hat(sitter: Sitter, cover: np.ndarray) -> tuple[Hair | None, np.ndarray]:
