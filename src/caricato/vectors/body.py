@@ -22,6 +22,7 @@ _FINER = ((1, 2), (0.85, 0.6))  # The more the head grows, the finer the pen for
 _LEEWAY = 1.5  # Arms differ from the face in colour more than its own parts do.
 _COLLAR = 0.08  # In sizes of the face.
 _CHEST = 0.8  # Skin this near the chin has no lines.
+_WHITE_CLOTH = (0.55, 0.35)  # Chroma, beside the face's.
 _HANDS = strokes.Spacing(apart=1.3, shortest=5, pull=0.5)
 _LEAST_PIECE = 0.12  # Of the body's area.
 _LEAST_GAP = 200  # In skin, in squares of the pen's width.
@@ -64,14 +65,8 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
     if (on_hair := inside & (hair > 0.5)).any() and (rings := swept(np.minimum(hair, near), _PEN)):
         marks.append(edged("hair", [Shape(rings, hair_colour(lab[on_hair]))], rings, _PEN, INK))
     off_chest = np.linalg.norm(where - head.face.dense[8], axis=2) > _CHEST * head.face.frame.size
-    if rings := swept(np.minimum(bare, near), 0.7 * _PEN, 100):
-        lines = folds(
-            lab,
-            inside & (bare > 0.5) & off_chest,
-            _PEN,
-            sitter.crease,
-            spacing=_HANDS,
-        )
+    if rings := swept(np.minimum(bare, near), 0.7 * _PEN, 150):
+        lines = folds(lab, inside & (bare > 0.5) & off_chest, _PEN, sitter.crease, spacing=_HANDS)
         tones = [Shape(rings, sitter.skin), _chin_shadow(sitter, canvas), *lines]
         marks.append(edged("skin", tones, rings, heavy, INK))
     drawn = Group(None, [Group(None, marks, outline), contour(outline, heavy, INK)])
@@ -89,6 +84,9 @@ def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -
     likeness = np.maximum(sitter.skin_like(lab, _LEEWAY), neck)
     # Where the cut-out is in doubt, colour decides.
     bare = bare + 0.6 * ramp(bare, 0.1, 0.3) * (blur(likeness, 1.5 * _PEN) - 0.5)
+    if sitter.colourful:  # Shade may darken skin beyond knowing, but no light turns it white.
+        chroma = blur(np.hypot(lab[..., 1], lab[..., 2]), _PEN) / np.hypot(*sitter.skin_lab[1:])
+        bare *= 1 - ramp(chroma, *_WHITE_CLOTH) * ramp(lab[..., 0] - sitter.skin_lab[0], -10, 0)
     count, pieces = cv2.connectedComponents((bare > 0.5).view(np.uint8))
     sums, sizes = (np.bincount(pieces.ravel(), own, count) for own in (likeness.ravel(), None))
     wrong = (sums < 0.5 * sizes)[pieces.astype(int)] & (pieces > 0)
