@@ -7,15 +7,19 @@ import numpy as np
 from caricato.core import parts
 from caricato.expression.level import LevelFace, blur_within, patch
 from caricato.geometry import affine
-from caricato.geometry.head import cheeks
+from caricato.geometry.blend import ramp
 from caricato.paint.light import Light, mend_light
-from caricato.vectors.colours import lightness, to_lab, to_rgb, usual
+from caricato.vectors.colours import lightness, mixed, to_lab, to_rgb, usual
 from caricato.vectors.marks import Colour
 
 _STEP, _EVENING = 0.015, 0.03  # In sizes of the face.
 _LIT = 90  # The percentile of the face's light that the flat colour stands for.
 _GLEAM = 1.04  # Skin that is brighter by more than this, and no richer, only gleams.
-_BESIDE_WHITE, _MOST_LIT = 3, 15  # In L*. Flat colour looks darker beside pure white eyes.
+_IN_SHADE = (8, 16)  # How much darker than the lit skin cheeks may be, and are in shade, in L*.
+# Places on a cheek, as shares of the eye, the nose's wing, the mouth's corner and the face's edge.
+_CHEEK = np.array([(3, 3, 1, 3), (2, 1, 2, 5), (1, 2, 3, 4)]) / 10
+_FACING = 5.5  # Those places are turned from the light. Skin that faces it has this much more L*.
+_MOST_LIT = 15  # Above the face's middle tone.
 _HUE, _CHROMA = (43, 58), (21, 31)  # Degrees and C*: the range of healthy complexions.
 _PALEST, _NO_COLOUR = 88, 5  # L*; and the chroma under which a photo has none.
 
@@ -39,10 +43,13 @@ def lit_skin(level: LevelFace, light: Light) -> np.ndarray:
         for measure in (np.mean, np.ptp)
     )
     lit = to_lab((middle * min(brighter, max(richer, 1) * _GLEAM)).clip(1, 255))
-    # In even light the cheeks are the lit skin, and the rest of the face is turned away from it.
-    spots = ((cheeks(p)[:4] - where[0, 0]) / _STEP).astype(np.float32).reshape(2, 2, 2)
-    cheek = to_lab(affine.sample(evened, spots))[..., 0].mean(0).max()
-    lit[0] = min(max(lit[0], cheek + _BESIDE_WHITE), lightness(middle) + _MOST_LIT)
+    # The cheeks say what the complexion is. Only where they lie in shade does the lit skin.
+    apples = [_CHEEK @ p[corners] for corners in ([41, 31, 48, 2], [46, 35, 54, 14])]
+    spots = ((np.array(apples) - where[0, 0]) / _STEP).astype(np.float32)
+    darker, lighter = np.sort(np.median(to_lab(affine.sample(evened, spots))[..., 0], 1))
+    cheeks = (darker + lighter) / 2
+    own = mixed(cheeks + _FACING, max(lit[0], lighter), ramp(lit[0] - cheeks, *_IN_SHADE))
+    lit[0] = min(own, lightness(middle) + _MOST_LIT)
     return lit
 
 
