@@ -89,12 +89,21 @@ def coefficients(logits: np.ndarray, hair: np.ndarray, colours: Pixels, size: fl
             0.5 - trust * gain * middle + (1 - trust) * _STEEPNESS * at + 0.12 * trust * at,
         ]
     )
+    result[_specks(opacity(result, colours), size)] = 0, 0, 0, -1
     return result
 
 
 def opacity(coefficients: np.ndarray, colours: Pixels) -> np.ndarray:
     linear = np.einsum("...i,...i->...", coefficients[..., :3], colours.astype(np.float32))
     return (linear + coefficients[..., 3]).clip(0, 1)
+
+
+def _specks(alpha: np.ndarray, size: float) -> np.ndarray:
+    """The cells round small pieces that following the colours has set adrift."""
+    near = cv2.dilate((alpha > 0.2).view(np.uint8), np.ones((3, 3), np.uint8))
+    _, ids = cv2.connectedComponents(near, connectivity=4)
+    areas = np.bincount(ids.ravel(), alpha.ravel())
+    return (areas < min(_LEAST_PIECE * size**2 / 2, areas.max()))[ids] & (ids > 0)
 
 
 def _ground_in_hair(
