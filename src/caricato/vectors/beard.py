@@ -9,7 +9,7 @@ from caricato.core.arrays import Points
 from caricato.expression.level import LUMA, blur
 from caricato.expression.lips import Lips
 from caricato.geometry import affine, curves
-from caricato.geometry.blend import grown
+from caricato.geometry.blend import grown, ramp
 from caricato.vectors import strokes
 from caricato.vectors.colours import INK, lightness, mixed, to_lab, to_rgb, toned, usual
 from caricato.vectors.marks import DOWN, Colour, Group, Mark, Shape, outlined, tapered
@@ -20,6 +20,8 @@ from caricato.vectors.tracing import area, evened
 # it counts beyond that, and its weight.
 _ALLOWED, _MOST, _WEIGHTS = np.array([(0, 0.02, 0), (1, 0.22, 1.2), (1, 8, 1)], np.float32)
 _SURE = 1.5  # What the signs must add up to, over the lip or the chin. Shadows give less.
+_SURE_ALONE = 1.9  # Over a chin under a bare lip, since light from above darkens every chin.
+_NO_SHADOW = (0.7, 1.1)  # Darkness begins to count at this roughness, and counts in full.
 _ALSO = 1.15  # Enough for the other of the two, and for the beard's extent.
 _DARKER_SIDE = 0.25  # How much the hairier half of a face counts. It may only be in shade.
 _PAST_JAW = 0.5  # How far a beard may hang, beside the distance from the jaw to the nose.
@@ -56,7 +58,7 @@ def find_beard(sitter: Sitter, lips: Lips, bare: np.ndarray) -> np.ndarray:
     on_chin = strength(
         *(zone((p[57] + p[8]) / 2, p[8], p[a], (p[a] + p[b]) / 2) for a, b in halves)
     )
-    if max(on_lip, on_chin) < _SURE:
+    if max(on_lip, on_chin - (_SURE_ALONE - _SURE) * (on_lip < _ALSO)) < _SURE:
         return found
     if on_lip > _ALSO:
         found = sitter.mask(_moustache(sitter, lips))
@@ -75,7 +77,8 @@ def _signs(sitter: Sitter) -> np.ndarray:
 
 
 def _hairy(signs: np.ndarray) -> np.ndarray:
-    return signs.clip(0, _MOST) @ _WEIGHTS
+    dark, grey, rough = np.moveaxis(signs.clip(0, _MOST) * _WEIGHTS, -1, 0)
+    return dark * ramp(rough, *_NO_SHADOW) + grey + rough
 
 
 def _of_both(left: np.ndarray, right: np.ndarray) -> np.ndarray:
