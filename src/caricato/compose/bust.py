@@ -24,6 +24,8 @@ _HEAD_IN_FACES = 1.55  # The size of such a head.
 _CHIN = 0.8
 _LOWEST_CHIN = 0.92  # A person whose photo ends soon below the chin sinks to meet the base.
 _RULE, _RULE_REACH, _RULE_SHADE = 0.022, 0.4, 0.8  # The stroke that a bust stands on.
+_RIM = 0.025  # Of the radius. It stays clear of the body, so that a white shirt has an edge.
+_BLEED = 0.008  # The wash reaches this much further, and the exact edge cuts it cleanly.
 _TILT = 0.12  # In radians.
 _CLEAR = 0.02  # Between the largest head and the area's edge.
 # An odd number of them, so that they make no stripes in a grid.
@@ -71,7 +73,8 @@ def mounted(image: Pixels, vectors: str | None, area: Area, index: int, wash: bo
     """A cut-out whose body ends at the patch's edge. Each `index` has a patch of its own."""
     edge, colour, name = _edge(index), _COLOURS[index % len(_COLOURS)], f"person-{index + 1}"
     # The edge starts at the right and runs down, so its first half is the lower.
-    kept = np.vstack([edge[: len(edge) // 2], [(0, _CENTRE[1]), (0, 0), (1, 0), (1, _CENTRE[1])]])
+    lower = _edge(index, 1 - _RIM * wash)[: len(edge) // 2]
+    kept = np.vstack([lower, [(0, _CENTRE[1]), (0, 0), (1, 0), (1, _CENTRE[1])]])
     image = rgba(image[..., :3], image[..., 3] / 255 * _mask(kept, area.width, area.height))
     shade, rule = tuple(round(_RULE_SHADE * level) for level in colour), _rule()
     if vectors is not None:
@@ -79,7 +82,7 @@ def mounted(image: Pixels, vectors: str | None, area: Area, index: int, wash: bo
         if wash:
             vectors = _shape(edge, area.width, colour) + vectors + _shape(rule, area.width, shade)
     if wash:
-        paint = colour if vectors else _washed(edge, colour, area, index)
+        paint = colour if vectors else _washed(colour, area, index)
         image = over(over(_painted(edge, area, paint), image), _painted(rule, area, shade))
     return Placed(image, area, vectors, name)
 
@@ -90,12 +93,12 @@ def _rule() -> Points:
     return np.stack([0.5 + _RULE_REACH * np.cos(angles), _BASE + _RULE / 2 * np.sin(angles)], 1)
 
 
-def _edge(index: int) -> Points:
+def _edge(index: int, scale: float = 1) -> Points:
     """A circle as a hand would brush it."""
     angles, waves = np.linspace(0, 2 * np.pi, 240, endpoint=False), np.arange(2, 24)[:, None]
     phases = np.random.default_rng(index).uniform(0, 2 * np.pi, waves.shape)
     radii = _RADIUS + _WOBBLE * (np.sin(waves * angles + phases) / waves**1.2).sum(0)
-    edge = _CENTRE + radii[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1)
+    edge = _CENTRE + scale * radii[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1)
     edge[:, 1] = np.minimum(edge[:, 1], _BASE)
     return edge
 
@@ -104,10 +107,10 @@ def _mask(outline: Points, width: int, height: int) -> np.ndarray:
     return svg.render(_shape(outline, width), width, height)[..., 3] / np.float32(255)
 
 
-def _washed(edge: Points, colour: Colour, area: Area, index: int) -> Pixels:
+def _washed(colour: Colour, area: Area, index: int) -> Pixels:
     """The brush's marks are mirrored from one patch to the next, so that they do not repeat."""
     mirror = np.s_[:: (-1) ** index, :: (-1) ** (index // 2)]
-    level = _mask(edge, SIDE, round(SIDE * area.height / area.width))
+    level = _mask(_edge(index, 1 + _BLEED), SIDE, round(SIDE * area.height / area.width))
     wash = brushed(np.full((*level.shape, 3), colour, np.uint8), level[mirror])[mirror]
     return affine.resize(np.ascontiguousarray(wash), area.width, area.height)
 

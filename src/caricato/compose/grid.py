@@ -21,7 +21,8 @@ _FOOT = 0.45  # The caption and the logo are this share of their size on a print
 _NAME, _NAME_HEIGHT = 0.12, 0.2
 _NAME_GAP = 0.015
 _NAME_WIDTH = 0.94
-_ROW_GAP = 0.07  # Where there are no names.
+_ROW_GAP = 0.06  # It keeps a name nearer to its own bust than to the head below.
+_COLUMN_GAP = 0.06
 _MOST_GAP = 0.4  # Spare room is spread between the busts, up to this.
 _ALIKE = 0.75  # Names share the size of the smallest, down to this share of the largest.
 _HOLE = 0.02  # A grid counts as this much smaller for each empty place.
@@ -42,14 +43,15 @@ def lay_out_poster(
     pages: Sequence[Page], imprint: Imprint, title: str | None, names: Sequence[str]
 ) -> Grid:
     """On whichever of the pages holds the largest heads. A name may be blank."""
-    count, tall = len(names), bust.HEIGHT + (_NAME_GAP + _NAME_HEIGHT if any(names) else _ROW_GAP)
+    count, tall = len(names), bust.HEIGHT + _ROW_GAP + (_NAME_GAP + _NAME_HEIGHT) * any(names)
     choices = []
     for page in pages:
         layout = lay_out(page, imprint, _FOOT)
         room, lines = _below_title(layout, title, imprint.font)
         for rows in range(1, count + 1):
             columns = math.ceil(count / rows)
-            width, roomier = sorted([room.width / columns, room.height / (rows * tall)])
+            across = room.width / (columns * (1 + _COLUMN_GAP))
+            width, roomier = sorted([across, room.height / (rows * tall)])
             worth = width * (1 - _HOLE * (rows * columns - count)) * (width / roomier) ** _UNEVEN
             choices.append((worth, width, rows, layout, room, lines))
     _, width, rows, layout, room, lines = max(choices, key=lambda choice: choice[0])
