@@ -97,12 +97,11 @@ def _warmed(sitter: Sitter, local: np.ndarray, chroma: np.ndarray) -> np.ndarray
 
 
 def _modelled(sitter: Sitter, ratio: np.ndarray, bare: np.ndarray) -> np.ndarray:
-    """Closely on the nose and the smile, and not under the eyes, where hollows add age."""
+    """Closely on the nose and the smile, and broadly elsewhere."""
     p, size, face = sitter.points, sitter.size, sitter.parts.face
     nose = 0.95 * sitter.along(p[[27, 31, 33, 35]], 0.12, filled=True)
     smile = 0.75 * sitter.along(p[[31, 48, 57, 54, 35]], 0.2, filled=True)
-    hollows = [sitter.along(p[lid] + 0.3 * (p[30] - p[27]), 0.11) for lid in ([36, 40], [47, 45])]
-    closeness = np.max([0.5 - 0.55 * np.max(hollows, 0), nose, smile], 0)
+    closeness = np.max([0.5 - 0.55 * sitter.hollows, nose, smile], 0)
     broad, close = (mean_over(ratio, bare, width * size) for width in (_BROAD_FORMS, _CLOSE_FORMS))
     shade = 0.1 + _DEEPEST * np.tanh(_MODELLING * (mix(broad, close, closeness) - 1))
 

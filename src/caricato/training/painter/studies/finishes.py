@@ -98,7 +98,9 @@ def _painted(sheet: _Sheet) -> np.ndarray:
         change -= _POOLED * slope(blur(tones, 0.6)).clip(0, 0.4)
     warm = skin * dark * ramp(np.hypot(a, b), 3, 12)
     # Light bleaches pale skin, and makes dark skin glow.
-    rich = (1 + (finish.richness - 1) * (1 - 0.5 * skin)) * (1 + bright * skin * (50 - light) / 200)
+    rich = (1 + (finish.richness - 1) * (1 - 0.65 * skin)) * (
+        1 + bright * skin * (50 - light) / 200
+    )
     bloom = finish.blooms * marks * (1 - 0.8 * skin) * ramp(np.hypot(a, b), 2, 10)
     a, b = a * rich + _WARM_SHADE * warm * light / _PALE - bloom, b * rich + warm + 0.6 * bloom
     return np.dstack([(light + change).clip(2, 100), a, b])

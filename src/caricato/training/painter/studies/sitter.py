@@ -62,6 +62,13 @@ class Sitter:
         return self.spot(left, width) + self.spot(right, width)
 
     @cached_property
+    def hollows(self) -> np.ndarray:
+        """Under the eyes, where shade adds age."""
+        p = self.points
+        lids = (p[[36, 40]], p[[47, 45]])
+        return np.max([self.along(lid + 0.3 * (p[30] - p[27]), 0.11) for lid in lids], 0)
+
+    @cached_property
     def spectacles(self) -> np.ndarray:
         """Where their frames may be, if an edge runs right across the bridge of the nose."""
         p = self.points

@@ -10,6 +10,7 @@ from caricato.core.arrays import Pixels, Points
 from caricato.training.painter.parts import Parts
 from caricato.training.painter.studies import features, fills, lines
 from caricato.training.painter.studies.filters import mix
+from caricato.training.painter.studies.likeness import likened
 from caricato.training.painter.studies.sitter import Sitter
 
 _BEARD_SHADE = 0.7  # Against that of hair.
@@ -42,6 +43,7 @@ def study_of(photo: Pixels, points: Points, parts: Parts) -> Study:
         colour = draw(sitter, colour)
     colour, lids = features.eyes(sitter, colour)
     colour, mouth = features.mouth(sitter, colour)
+    colour, shade = likened(sitter, colour, shade)
     main, lesser = lines.lines_of(sitter, locks)
     shade *= (1 - parts.eyes - parts.teeth).clip(0)
     return Study(colour, shade, np.max([*main, lids, mouth], 0), np.max(lesser, 0))
