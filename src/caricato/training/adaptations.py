@@ -54,7 +54,9 @@ def _painted(painter: Painter) -> Texture:
     def paint(
         image: Pixels, points: Points, photo: Item, where: np.ndarray, rng: Generator
     ) -> Pixels:
-        look = Look(str(rng.choice(painter.styles[:-1])), rng.normal(size=4).clip(-2, 2))
+        look = Look(
+            str(rng.choice(list(painter.details["styles"]))), rng.normal(size=4).clip(-2, 2)
+        )
         told = "parts" in painter.details
         parts = np.dstack(parts_at(photo, where, image, points)) if told else None
         return painter.run(image, points[landmarks.PUBLIC], look, parts)

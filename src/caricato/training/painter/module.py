@@ -127,14 +127,12 @@ class PainterNet(nn.Module):
 
         if not self.guidance:
             return photos + self.colour(mixed(self.edges(photos))).float()
-        assert parts is not None and paper is not None and self.colour.bias is not None
+        assert parts is not None and paper is not None
         shown = torch.cat([photos, parts[:, _SHARP], paper], 1)
         more = self.guidance.edges * photos.new_tensor(_GAINS)[:, None, None]
         last = mixed(_widened(self.edges, shown, more))
-        weight = torch.cat([self.colour.weight, self.guidance.gates])
-        outputs = F.conv2d(last, weight, F.pad(self.colour.bias, (0, 3))).float()
         # A sum cannot well erase a photo's grain, nor draw one dark line over any colour.
-        added, erased, inked, marked = outputs.split([3, 1, 1, 1], 1)
+        erased, inked, marked = F.conv2d(last, self.guidance.gates).float().chunk(3, 1)
         grain = photos - double(F.avg_pool2d(photos, 2))
-        painted = photos + added - erased * grain + 0.1 * marked * paper
+        painted = photos + self.colour(last).float() - erased * grain + 0.1 * marked * paper
         return (painted + 1) * (1 - inked) - 1
