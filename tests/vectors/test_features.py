@@ -12,6 +12,11 @@ from caricato.vectors.rims import find_glasses
 PLAIN = {"style": "cartoon", "exaggeration": 0, "frame": "head", "size": 400}
 
 
+@pytest.fixture(scope="module")
+def plain(portrait):
+    return portrait.draw(**PLAIN)
+
+
 def edited(portrait, image):
     """Other pixels under the same reading."""
     return caricato.Portrait(image, portrait.faces, model=portrait.model)
@@ -26,26 +31,26 @@ def whites(pixels):
     return (pixels.min(2) > 235).sum()
 
 
-def test_a_wink_shuts_one_eye_and_a_smile_shows_teeth(portrait):
-    plain, wink = portrait.draw(**PLAIN), portrait.draw(**PLAIN, expression="wink")
+def test_a_wink_shuts_one_eye_and_a_smile_shows_teeth(portrait, plain):
+    wink = portrait.draw(**PLAIN, expression="wink")
     eyes = [[whites(near(drawn, a, a + 1)) > 10 for a in (8, 10)] for drawn in (plain, wink)]
     assert eyes[0] == [True, True] and sum(eyes[1]) == 1
     assert whites(near(plain, 13, 15)) > 100
     assert whites(near(portrait.draw(**PLAIN, expression="kiss"), 13, 15)) == 0
 
 
-def test_a_tongue_hangs_below_the_lip(portrait):
+def test_a_tongue_hangs_below_the_lip(portrait, plain):
     def pink(drawn):
         below = near(drawn, 15, 15, 15, 2, reach=5).astype(int)
         return (below[..., 0] - below[..., 1] > 100).mean()
 
     assert pink(portrait.draw(**PLAIN, expression="cheeky")) > 0.3
-    assert pink(portrait.draw(**PLAIN)) == 0
+    assert pink(plain) == 0
 
 
-def test_glasses_are_drawn_only_where_they_are_worn(portrait, hopper):
+def test_glasses_are_drawn_only_where_they_are_worn(plain, hopper):
     assert "-glasses" in caricato.draw(hopper, **PLAIN).vectors
-    assert "-glasses" not in (bare := portrait.draw(**PLAIN).vectors) and "-beard" not in bare
+    assert "-glasses" not in plain.vectors and "-beard" not in plain.vectors
 
 
 def test_sunglasses_are_found_where_they_are_and_hide_the_eyes(portrait, face):

@@ -19,7 +19,7 @@ _IN_SHADE = (8, 16)  # How much darker than the lit skin cheeks may be, and are 
 # Places on a cheek, as shares of the eye, the nose's wing, the mouth's corner and the face's edge.
 _CHEEK = np.array([(3, 3, 1, 3), (2, 1, 2, 5), (1, 2, 3, 4)]) / 10
 _FACING = 5.5  # Those places are turned from the light. Skin that faces it has this much more L*.
-_MOST_LIT = 15  # Above the face's middle tone.
+_MOST_LIT, _PAST_LIT = 15, 3  # The most above the face's middle tone, and above its lit skin.
 _HUE, _CHROMA = (43, 58), (21, 31)  # Degrees and C*: the range of healthy complexions.
 _PALEST, _NO_COLOUR = 88, 5  # L*; and the chroma under which a photo has none.
 
@@ -49,7 +49,8 @@ def lit_skin(level: LevelFace, light: Light) -> np.ndarray:
     darker, lighter = np.sort(np.median(to_lab(affine.sample(evened, spots))[..., 0], 1))
     cheeks = (darker + lighter) / 2
     own = mixed(cheeks + _FACING, max(lit[0], lighter), ramp(lit[0] - cheeks, *_IN_SHADE))
-    lit[0] = min(own, lightness(middle) + _MOST_LIT)
+    palest = np.percentile(to_lab(seen)[:, 0], _LIT) + _PAST_LIT
+    lit[0] = min(own, lightness(middle) + _MOST_LIT, palest)
     return lit
 
 
