@@ -31,6 +31,7 @@ def split(
     small = view.scaled(_COARSE / max(view.width, view.height))
     seen = affine.resize(image, small.width, small.height)
     heads, bodies = np.zeros((small.height, small.width), np.float32), scene.body_matte(small)
+    bodies = grown(grown(bodies, -_RIM), _RIM)  # Without the thin rim that an old head leaves.
     for head in scene.heads_in(small):
         heads[head.at] = np.maximum(heads[head.at], head.matte)
     # Over a body a head ends with its own contour; elsewhere it takes its faintest wisps along.
