@@ -14,10 +14,8 @@ from caricato.core.expressions import EXPRESSIONS
 from caricato.expression.express import express
 from caricato.expression.eyes import behind_dark_lenses, glasses
 from caricato.expression.level import EYES, LevelFace
-from caricato.expression.poses import POSES
+from caricato.expression.table import BY_NAME
 from caricato.geometry import affine, head
-
-INNER_MOUTH = parts.part_id("inner_mouth")
 
 
 @pytest.fixture(scope="module")
@@ -66,10 +64,10 @@ def corner_lift(photo):
     return p[62, 1] - p[[48, 54], 1].mean()
 
 
-def test_the_names_need_no_numpy_and_each_has_a_pose():
+def test_the_names_need_no_numpy_and_each_is_in_the_table():
     code = "import sys, caricato.options; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-    assert tuple(POSES) == EXPRESSIONS
+    assert tuple(BY_NAME) == EXPRESSIONS
 
 
 def test_an_unknown_expression_lists_the_known_ones(portrait):
@@ -89,7 +87,8 @@ def test_every_expression_differs_from_every_other(grinning, posed):
 def test_a_grin_closes_and_no_teeth_are_left(dyed, name):
     closed = express(dyed, dyed.faces, name)
     assert green(dyed) > 200 and green(closed) == 0
-    assert (labels(closed) == INNER_MOUTH).sum() < 0.25 * (labels(dyed) == INNER_MOUTH).sum()
+    before, after = ((labels(each) == parts.INNER_MOUTH).sum() for each in (dyed, closed))
+    assert after < 0.25 * before
 
 
 def test_a_grin_can_frown(grinning, posed):
@@ -109,7 +108,8 @@ def test_closed_lips_can_laugh_with_teeth_above_a_dark_mouth(stern):
     top, bottom = laughing.faces[0].dense[[62, 66]]
     (x, y), (u, v) = (np.round(top + t * (bottom - top)).astype(int) for t in (0.2, 0.5))
     assert laughing.image[y, x].min() > 150 and laughing.image[v, u].max() < 70
-    opening, labelled = within(laughing, landmarks.INNER_LIPS), labels(laughing) == INNER_MOUTH
+    opening = within(laughing, landmarks.INNER_LIPS)
+    labelled = labels(laughing) == parts.INNER_MOUTH
     assert (opening & labelled).sum() > 0.75 * (opening | labelled).sum()
 
 
@@ -132,12 +132,12 @@ def test_a_wink_covers_one_eye_with_the_persons_skin(grinning):
 def test_no_eye_is_narrowed_or_slanted_and_no_lip_thickened(grinning, posed, name):
     before = level(grinning).points
     after = affine.apply(affine.invert(level(grinning).to_photo), posed[name].faces[0].dense)
-    for indices, eye in zip(EYES, POSES[name].eyes, strict=True):
+    for indices, eye in zip(EYES, BY_NAME[name].eyes, strict=True):
         old, new = before[indices], after[indices]
         assert abs(new[3, 1] - new[0, 1]) <= abs(old[3, 1] - old[0, 1]) + 1e-6
         assert eye.shut is not None or np.ptp(new[:, 1]) >= np.ptp(old[:, 1]) - 1e-6
     area = [np.isin(labels(photo), parts.LIPS).sum() for photo in (grinning, posed[name])]
-    assert area[1] < 1.15 * area[0] or POSES[name].mouth.tongue  # It is labelled as lip.
+    assert area[1] < 1.15 * area[0] or BY_NAME[name].mouth.tongue  # It is labelled as lip.
 
 
 def test_glasses_are_noticed_and_keep_their_place(grinning, stern):

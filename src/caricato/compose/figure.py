@@ -18,6 +18,7 @@ from caricato.faces.cutout import Cutout, Name
 from caricato.faces.face import Face
 from caricato.geometry import affine
 from caricato.geometry.blend import grown, ramp
+from caricato.geometry.curves import runs
 from caricato.geometry.head import turn
 
 # Lengths are in sizes of the face.
@@ -133,22 +134,18 @@ def rim_sources(photo: Pixels, where: np.ndarray) -> np.ndarray:
 
 def _arch_heights(rim: np.ndarray, inner: np.ndarray, open_ended: bool) -> np.ndarray:
     """An arch over each run of steps that are cut. An `open_ended` last run goes on below."""
-    heights, wider = np.zeros(len(rim)), _runs(inner)
-    for start, end in _runs(rim):
-        below = wider[(wider[:, 0] < end) & (wider[:, 1] > start)]
+    heights, wider = np.zeros(len(rim)), runs(inner)
+    for cut in runs(rim):
+        start, end = cut.start, cut.stop
+        below = [(run.start, run.stop) for run in wider if run.start < end and run.stop > start]
         ends = 1 if open_ended and end == len(rim) else 2
         half = _STEP * (end - start) / ends
-        inner_half = max(_STEP * np.ptp(below) / ends if len(below) else 0, half)
+        inner_half = max(_STEP * np.ptp(below) / ends if below else 0, half)
         centre = (inner_half**2 - half**2 + _DEPTH**2) / (2 * _DEPTH)
         radius = np.hypot(half, centre)
         steps = np.arange(end - start) + 0.5
         from_end = _STEP * (steps if ends == 1 else np.minimum(steps, steps[::-1]))
         rise = (from_end / min(half, _ROUNDING)).clip(max=1)
         arc = np.sqrt(radius**2 - (half * (1 - rise)) ** 2) - centre
-        heights[start:end] = arc * min(1, _HIGHEST / (radius - centre))
+        heights[cut] = arc * min(1, _HIGHEST / (radius - centre))
     return heights
-
-
-def _runs(mask: np.ndarray) -> np.ndarray:
-    """The start and end of each run of true values."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

@@ -20,7 +20,7 @@ _PIECE = re.compile(f"(?:[{_WIDE}]|[^ {_WIDE}]{{1,30}})[{_MARKS}]* ?")
 
 
 @dataclass(frozen=True)
-class Block:
+class TextBlock:
     """Lines of one size. Lengths are in pixels."""
 
     texts: tuple[str, ...]
@@ -42,7 +42,7 @@ class Block:
         ]
 
 
-def fit(text: str, font: Font, width: float, height: float, largest: float) -> Block:
+def fit(text: str, font: Font, width: float, height: float, largest: float) -> TextBlock:
     """The text within a width and a height, at a size of at most `largest`."""
     measure = cache(font.width)
     paragraphs = [_PIECE.findall(paragraph) for paragraph in text.split("\n")]
@@ -68,9 +68,10 @@ def fit(text: str, font: Font, width: float, height: float, largest: float) -> B
         evenest[len(lines)] = lines
         most *= _NARROWER
 
-    def sized(lines: tuple[str, ...]) -> Block:
+    def sized(lines: tuple[str, ...]) -> TextBlock:
         widest = max(max(map(measure, lines)), 1)
-        return Block(lines, min(largest, width / widest, height / (len(lines) * _LEADING)), font)
+        size = min(largest, width / widest, height / (len(lines) * _LEADING))
+        return TextBlock(lines, size, font)
 
     blocks = map(sized, evenest.values())
     return max(blocks, key=lambda block: block.size * _WORTH_A_LINE ** (2 / len(block.texts)))

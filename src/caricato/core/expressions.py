@@ -1,4 +1,4 @@
-"""The names of the expressions. `expression/poses.py` says what each one does."""
+"""The names of the expressions. `expression/table.py` says what each one does."""
 
 from typing import Literal, TypeAlias, get_args
 

@@ -17,7 +17,7 @@ _ROUND = np.linspace(0, 2 * np.pi, 97)
 
 
 @dataclass(frozen=True)
-class Mark:
+class PenPath:
     line: Points
     width: float = 0
     """Of the pen. With none, the line is closed and filled."""
@@ -26,7 +26,7 @@ class Mark:
 @dataclass(frozen=True)
 class Emblem:
     colour: str
-    marks: tuple[Mark, ...]
+    paths: tuple[PenPath, ...]
 
     def render(self, side: int) -> Image.Image:
         """RGBA, `side` px square."""
@@ -34,9 +34,9 @@ class Emblem:
         image = Image.new("RGBA", (fine, fine))
         draw = ImageDraw.Draw(image)
         for colour, rim in ((_INK, _RIM), (self.colour, 0)):
-            for mark in self.marks:
-                line, radius = (mark.line + 1) * fine / 2, (mark.width / 2 + rim) * fine / 2
-                if not mark.width:
+            for path in self.paths:
+                line, radius = (path.line + 1) * fine / 2, (path.width / 2 + rim) * fine / 2
+                if not path.width:
                     draw.polygon(line.ravel().tolist(), colour)
                 draw.line(line.ravel().tolist(), colour, round(2 * radius))
                 for point in line.tolist():
@@ -44,38 +44,38 @@ class Emblem:
         return image.reduce(_SUPERSAMPLING)
 
 
-def _pen(width: float, *points: tuple[float, float]) -> Mark:
-    return Mark(np.array(points), width)
+def _pen(width: float, *points: tuple[float, float]) -> PenPath:
+    return PenPath(np.array(points), width)
 
 
-def _filled(x: np.ndarray, y: np.ndarray, at: tuple[float, float], size: float) -> Mark:
-    return Mark(size * np.stack([x, y], 1) + at)
+def _filled(x: np.ndarray, y: np.ndarray, at: tuple[float, float], size: float) -> PenPath:
+    return PenPath(size * np.stack([x, y], 1) + at)
 
 
-def _heart(at: tuple[float, float], size: float) -> Mark:
+def _heart(at: tuple[float, float], size: float) -> PenPath:
     y = np.cos(np.outer(_ROUND, (1, 2, 3, 4))) @ (-13, 5, 2, 1) / 16
     return _filled(np.sin(_ROUND) ** 3, y, at, size)
 
 
-def _sparkle(at: tuple[float, float], size: float) -> Mark:
+def _sparkle(at: tuple[float, float], size: float) -> PenPath:
     return _filled(0.85 * np.sin(_ROUND) ** 3, np.cos(_ROUND) ** 3, at, size)
 
 
-def _star(at: tuple[float, float], size: float) -> Mark:
+def _star(at: tuple[float, float], size: float) -> PenPath:
     angles, reach = np.linspace(0, 2 * np.pi, 11) + 0.2, np.resize((1, 0.5), 11)
     return _filled(reach * np.sin(angles), -reach * np.cos(angles), at, size)
 
 
-def _drop(at: tuple[float, float], size: float) -> Mark:
+def _drop(at: tuple[float, float], size: float) -> PenPath:
     return _filled(0.85 * np.sin(_ROUND) * np.sin(_ROUND / 2), -np.cos(_ROUND), at, size)
 
 
-def _z(at: tuple[float, float], size: float) -> Mark:
-    return Mark(size * np.array([(-0.9, -1), (0.9, -1), (-0.9, 1), (0.9, 1)]) + at, 0.5 * size)
+def _z(at: tuple[float, float], size: float) -> PenPath:
+    return PenPath(size * np.array([(-0.9, -1), (0.9, -1), (-0.9, 1), (0.9, 1)]) + at, 0.5 * size)
 
 
-def _vein(x: int, y: int) -> Mark:
-    return Mark(curve(*np.array([(0.24, 0.78), (0.36, 0.36), (0.78, 0.24)]) * (x, y)), 0.2)
+def _vein(x: int, y: int) -> PenPath:
+    return PenPath(curve(*np.array([(0.24, 0.78), (0.36, 0.36), (0.78, 0.24)]) * (x, y)), 0.2)
 
 
 _HOOK = np.linspace(-0.95 * np.pi, 0.3 * np.pi, 24)
@@ -106,5 +106,5 @@ EXCLAMATION = Emblem(
 )
 QUESTION = Emblem(
     _VIOLET,
-    (Mark(np.vstack([_HOOK_LINE, (0.04, 0), (0, 0.2)]), 0.28), _pen(0.32, (0, 0.72), (0, 0.72))),
+    (PenPath(np.vstack([_HOOK_LINE, (0.04, 0), (0, 0.2)]), 0.28), _pen(0.32, (0, 0.72), (0, 0.72))),
 )

@@ -13,12 +13,12 @@ from caricato.core.arrays import Affine, Pixels
 from caricato.core.expressions import ExpressionName
 from caricato.expression import creases, eyes
 from caricato.expression.level import EYES, LevelFace
-from caricato.expression.lips import pose_lips, read_lips
+from caricato.expression.lips import move_lips, read_lips
 from caricato.expression.mouth import draw_mouth, hide_teeth
 from caricato.expression.moves import REACH, fit_moves, move_landmarks
 from caricato.expression.palette import read_palette
-from caricato.expression.poses import POSES, Pose
 from caricato.expression.sketch import Sketch, window
+from caricato.expression.table import BY_NAME, Expression
 from caricato.faces.face import Face
 from caricato.faces.photo import Photo
 from caricato.geometry import affine, lens
@@ -33,29 +33,29 @@ def express(photo: Photo, faces: Sequence[Face], name: ExpressionName) -> Photo:
     Its faces are in the same order, and their landmarks and parts match its pixels.
     """
     image = photo.image.copy()
-    changed = {face: _pose(image, face, POSES[name]) for face in faces}
+    changed = {face: _changed(image, face, BY_NAME[name]) for face in faces}
     return replace(photo, image=image, faces=tuple(changed.get(face, face) for face in photo.faces))
 
 
-def _pose(image: Pixels, face: Face, pose: Pose) -> Face:
+def _changed(image: Pixels, face: Face, expression: Expression) -> Face:
     """Changes the picture in place: draws what must go, warps, then draws what is new."""
     level = LevelFace(image, face)
     old = read_lips(level)
-    new = pose_lips(level, old, pose.mouth)
+    new = move_lips(level, old, expression.mouth)
     palette, glasses = read_palette(level, old), eyes.glasses(level)
-    points = move_landmarks(level, pose, old, new, glasses)
-    parted = pose.mouth.gap is not None
+    points = move_landmarks(level, expression, old, new, glasses)
+    parted = expression.mouth.gap is not None
     warp = fit_moves(level.points, points, old, new, parted, glasses)
 
     before, after = [], [creases.draw_smile(level, points, old, new)]
     if parted:
         before += [creases.smooth_smile(level, old, new), hide_teeth(level, old, palette)]
-        after.append(draw_mouth(level, new, pose.mouth, palette))
+        after.append(draw_mouth(level, new, expression.mouth, palette))
     else:
         points[_MOUTH] = warp.forward(level.points[_MOUTH])
-    if pose.furrow:
-        after.append(creases.draw_furrow(level, points, pose.furrow))
-    for side, eye in enumerate(pose.eyes):
+    if expression.furrow:
+        after.append(creases.draw_furrow(level, points, expression.furrow))
+    for side, eye in enumerate(expression.eyes):
         if eye.shut is not None and not eyes.behind_dark_lenses(level):
             lid, points[EYES[side]] = eyes.shut_eye(level, side, eye.shut, palette)
             after.append(lid)

@@ -1,4 +1,4 @@
-"""The four edges of the lips, as they are and as a pose wants them."""
+"""The four edges of the lips, as they are and as an expression wants them."""
 
 from __future__ import annotations
 
@@ -10,16 +10,15 @@ import numpy as np
 from caricato.core import parts
 from caricato.core.arrays import Points
 from caricato.expression.level import LUMA, LevelFace
-from caricato.expression.poses import Mouth
+from caricato.expression.table import Mouth
 from caricato.geometry import affine
 
 ALONG = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 33))
 """Where each edge is sampled: -1 is the left corner, 0 the middle and 1 the right corner."""
 MIDDLE = len(ALONG) // 2
-INNER_MOUTH = parts.part_id("inner_mouth")
 
 _USUAL_WIDTH = 0.88  # In distances between the eyes.
-_OWN_WIDTH = 0.4  # The power of a mouth's oddness of width that it keeps in every pose.
+_OWN_WIDTH = 0.4  # The power of a mouth's oddness of width that it keeps in every expression.
 _UPPER_SHARE = 0.28  # Of an opening, how much lies above the line of resting lips.
 _UPPER_TO_LOWER = 0.8  # The usual thickness of an upper lip, beside the lower.
 _LEAST_STRETCH = (0.52, 0.82)  # Of a bare mouth's width, and of one under a moustache.
@@ -70,7 +69,7 @@ def read_lips(level: LevelFace) -> Lips:
     guess = (through([48, 61, 62, 63, 54]) + through([48, 67, 66, 65, 54])) / 2
     y, step = np.linspace(top.min() - 0.03, bottom.max() + 0.03, 64, retstep=True)
     where = np.stack(np.meshgrid(x, y), -1).astype(np.float32)
-    inner, above, below = (level.chance(part, where) for part in (INNER_MOUTH, *parts.LIPS))
+    inner, above, below = (level.chance(part, where) for part in (parts.INNER_MOUTH, *parts.LIPS))
     weight = inner + 4 * above * below + 0.05 * np.exp(-(((y[:, None] - guess) / 0.01) ** 2))
     line = _smoothed((weight * y[:, None]).sum(0) / weight.sum(0))
     half = _smoothed(inner.sum(0) * step / 2)
@@ -93,7 +92,7 @@ def moustache(level: LevelFace, lips: Lips) -> float:
     return float(np.interp(hair / (level.skin @ LUMA), _MOUSTACHE, (1, 0)))
 
 
-def pose_lips(level: LevelFace, lips: Lips, mouth: Mouth) -> Lips:
+def move_lips(level: LevelFace, lips: Lips, mouth: Mouth) -> Lips:
     """Each half is stretched alike, so a turned head's far half stays the shorter one."""
     (left, right), (middle, upper_y) = lips.corners, lips.upper[MIDDLE]
     oddness = lips.width / (_USUAL_WIDTH * level.eye_distance)

@@ -6,10 +6,10 @@ import numpy as np
 
 from caricato.core import parts
 from caricato.expression.level import LevelFace
-from caricato.expression.lips import ALONG, INNER_MOUTH, MIDDLE, Lips
+from caricato.expression.lips import ALONG, MIDDLE, Lips
 from caricato.expression.palette import Palette
-from caricato.expression.poses import Mouth
 from caricato.expression.sketch import Sketch, curve, oval, stroke
+from caricato.expression.table import Mouth
 
 _LINE = 0.009  # The width of the line where lips meet.
 _TEETH_SPAN = 0.78  # Of the mouth's width.
@@ -38,7 +38,7 @@ def draw_mouth(level: LevelFace, lips: Lips, mouth: Mouth, palette: Palette) -> 
     sketch.shade(sketch.mask(lips.opening, 0.006), _SHADOW)
     if mouth.gap:
         inside = sketch.mask(lips.opening)
-        sketch.paint(inside, palette.throat, INNER_MOUTH)
+        sketch.paint(inside, palette.throat, parts.INNER_MOUTH)
         if not mouth.tongue:
             _tongue_inside(sketch, inside, lips, palette)
         if mouth.teeth:

@@ -1,4 +1,4 @@
-"""Where a pose puts the landmarks, and the warp that takes the face there."""
+"""Where an expression puts the landmarks, and the warp that takes the face there."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from caricato.core import landmarks
 from caricato.core.arrays import Points
 from caricato.expression.level import EYES, LevelFace, patch
 from caricato.expression.lips import ALONG, Lips
-from caricato.expression.poses import Pose
 from caricato.expression.sketch import oval
+from caricato.expression.table import Expression
 from caricato.geometry.warp import Warp, fit_warp
 
 REACH = np.array([0.8, 0.96])
@@ -30,10 +30,12 @@ _LIP_LANDMARKS = ((-1, -0.62, -0.25, 0, 0.25, 0.62), (1, 0.68, 0.33, 0, -0.33, -
 _INNER_LANDMARKS = ((-0.9, -0.3, 0, 0.3), (0.9, 0.3, 0, -0.3))
 
 
-def move_landmarks(level: LevelFace, pose: Pose, old: Lips, new: Lips, glasses: float) -> Points:
+def move_landmarks(
+    level: LevelFace, expression: Expression, old: Lips, new: Lips, glasses: float
+) -> Points:
     """Behind `glasses` eyes do not widen and brows move less, as they would bend the frames."""
     p = level.points.copy()
-    for side, (brow, eye) in enumerate(zip(pose.brows, pose.eyes, strict=True)):
+    for side, (brow, eye) in enumerate(zip(expression.brows, expression.eyes, strict=True)):
         lid = p[EYES[side]]
         if eye.shut is None:
             p[EYES[side]] = _widened(lid, 1 + (eye.wide - 1) * (1 - glasses))
@@ -48,7 +50,7 @@ def move_landmarks(level: LevelFace, pose: Pose, old: Lips, new: Lips, glasses: 
         rise *= 1 - glasses * np.interp(height, _BROW_OVER_RIM, (0.85, 0.3))
         knit = brow.knit * np.linspace(1, 0.2, 5) * (1 - glasses) * (-1 if side else 1)
         p[_BROWS[side]] += np.stack([knit, -rise], 1)
-    p[landmarks.JAW, 1] += _CHIN * (_jaw_drop(pose, old))
+    p[landmarks.JAW, 1] += _CHIN * (_jaw_drop(expression, old))
     p[[31, 35], 1] += _NOSTRIL_FOLLOWS * (new.corners - old.corners)[:, 1]
     p[landmarks.LIPS] = _on_edges((new.top, new.bottom), _LIP_LANDMARKS)
     p[landmarks.INNER_LIPS] = _on_edges((new.upper, new.lower), _INNER_LANDMARKS)
@@ -72,9 +74,9 @@ def fit_moves(
     x, y = where[0, :, 0], where[..., 1]
     if parted:
         # No smooth warp can part two lips or join them, so one serves above them and one below.
-        parting = np.interp(x, *((new.upper + new.lower) / 2).T)
+        lip_line = np.interp(x, *((new.upper + new.lower) / 2).T)
         beyond = np.maximum(new.corners[0, 0] - x, x - new.corners[1, 0]).clip(0)
-        share = (0.5 + (y - parting) / (2 * beyond + 1e-3)).clip(0, 1).astype(np.float32)
+        share = (0.5 + (y - lip_line) / (2 * beyond + 1e-3)).clip(0, 1).astype(np.float32)
         above, below = fit("top", "upper").shift_at(where), fit("lower", "bottom").shift_at(where)
         shift = above + share[..., None] * (below - above)
     else:
@@ -108,8 +110,8 @@ def _shared(
     return source, target
 
 
-def _jaw_drop(pose: Pose, old: Lips) -> float:
-    return 0 if pose.mouth.gap is None else pose.jaw - _JAW_IN_GAP * old.gap
+def _jaw_drop(expression: Expression, old: Lips) -> float:
+    return 0 if expression.mouth.gap is None else expression.jaw - _JAW_IN_GAP * old.gap
 
 
 def _widened(eye: Points, factor: float) -> Points:

@@ -71,8 +71,8 @@ def features(p: Points, x: np.ndarray, y: np.ndarray, push: Mapping[str, float])
     down -= push["smile"] * (abs(bend) / 3 + _HINT_OF_SMILE) * np.tanh(along**2 / 2) * 2 * around
     down += push["mouth_height"] * off_line * _bump(along / 1.4, off_line / (0.75 * height + 0.07))
     gap = max(float(lower[1] - upper[1]) - 0.01, 0)
-    parting = _ramp(off_line + gap / 2, gap, 0.008) * _bump(along / 1.15, dy / 0.33)
-    down += push["mouth_opening"] * parting
+    apart = _ramp(off_line + gap / 2, gap, 0.008) * _bump(along / 1.15, dy / 0.33)
+    down += push["mouth_opening"] * apart
     return across, down
 
 

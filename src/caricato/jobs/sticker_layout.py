@@ -25,7 +25,7 @@ _FAINT = 8  # An alpha below this does not count toward the head's bounds.
 
 
 @dataclass(frozen=True)
-class Layout:
+class Design:
     tilt: float
     """Of the line through the eyes, in degrees clockwise."""
     emblem: Emblem | None = None
@@ -34,22 +34,22 @@ class Layout:
     left: bool = False
 
 
-LAYOUTS: dict[ExpressionName, Layout] = {
-    "smile": Layout(tilt=0),
-    "laugh": Layout(tilt=-10, emblem=emblems.RAYS),
-    "surprise": Layout(tilt=-3, emblem=emblems.EXCLAMATION),
-    "frown": Layout(tilt=0, emblem=emblems.ANGER, left=True),
-    "wink": Layout(tilt=8, emblem=emblems.SPARKLES, height=0.2),
-    "sad": Layout(tilt=-7, emblem=emblems.DROPS, height=0.75),
-    "sceptical": Layout(tilt=9, emblem=emblems.QUESTION, left=True),
-    "sleepy": Layout(tilt=-14, emblem=emblems.SNORE),
-    "cheeky": Layout(tilt=12, emblem=emblems.STARS, height=0.1, left=True),
-    "kiss": Layout(tilt=-8, emblem=emblems.HEARTS, height=0.85),
+DESIGNS: dict[ExpressionName, Design] = {
+    "smile": Design(tilt=0),
+    "laugh": Design(tilt=-10, emblem=emblems.RAYS),
+    "surprise": Design(tilt=-3, emblem=emblems.EXCLAMATION),
+    "frown": Design(tilt=0, emblem=emblems.ANGER, left=True),
+    "wink": Design(tilt=8, emblem=emblems.SPARKLES, height=0.2),
+    "sad": Design(tilt=-7, emblem=emblems.DROPS, height=0.75),
+    "sceptical": Design(tilt=9, emblem=emblems.QUESTION, left=True),
+    "sleepy": Design(tilt=-14, emblem=emblems.SNORE),
+    "cheeky": Design(tilt=12, emblem=emblems.STARS, height=0.1, left=True),
+    "kiss": Design(tilt=-8, emblem=emblems.HEARTS, height=0.85),
 }
 
 
 def lay_out(
-    head: Pixels, eyes: Points, layout: Layout, border: str | None
+    head: Pixels, eyes: Points, design: Design, border: str | None
 ) -> tuple[Pixels, Affine]:
     """The sticker of an RGBA cut-out, and the map from its pixels to the cut-out's.
 
@@ -57,16 +57,16 @@ def lay_out(
     """
     inset = MARGIN + 1 + (round(WIDTH * SIDE) + 1 if border else 0)
     x, y = eyes[2:].mean(0) - eyes[:2].mean(0)
-    aside = (1 if layout.left else -1) * _MAKING_ROOM if layout.emblem else 0
-    turn = np.radians(layout.tilt) - np.arctan2(y, x)
+    aside = (1 if design.left else -1) * _MAKING_ROOM if design.emblem else 0
+    turn = np.radians(design.tilt) - np.arctan2(y, x)
     to_head = _fitted(head[..., 3], turn, SIDE - 2 * inset, aside)
     # Colours are weighted by alpha while they are resampled, so the edge gets no dark fringe.
     weighted = np.asarray(Image.fromarray(head).convert("RGBa"))
     turned = affine.sample(weighted, affine.grid(SIDE, SIDE, to_head), 1, cv2.INTER_CUBIC, fill=0)
     sticker = Image.frombytes("RGBa", (SIDE, SIDE), turned.tobytes()).convert("RGBA")
-    if layout.emblem:
-        emblem = layout.emblem.render(_EMBLEM_SIDE)
-        sticker.alpha_composite(emblem, _beside(turned[..., 3], emblem, layout, inset))
+    if design.emblem:
+        emblem = design.emblem.render(_EMBLEM_SIDE)
+        sticker.alpha_composite(emblem, _beside(turned[..., 3], emblem, design, inset))
     if border:
         view = View.whole(turned)
         under = Outline.around(np.asarray(sticker)[..., 3], view, border).render(view)
@@ -90,12 +90,12 @@ def _fitted(alpha: np.ndarray, turn: float, room: int, aside: int) -> Affine:
     return affine.chain(to_turned, affine.turning(-turn))
 
 
-def _beside(alpha: np.ndarray, emblem: Image.Image, layout: Layout, inset: int) -> tuple[int, int]:
+def _beside(alpha: np.ndarray, emblem: Image.Image, design: Design, inset: int) -> tuple[int, int]:
     """The top left of an emblem that slides in from the sticker's side until it meets the head."""
     own, last = np.asarray(emblem)[..., 3] / 255, SIDE - inset - _EMBLEM_SIDE
-    top = round(inset + layout.height * (last - inset))
+    top = round(inset + design.height * (last - inset))
     way = range(inset, SIDE // 2 - _EMBLEM_SIDE, _EMBLEM_STEP)
-    for left in way if layout.left else (last + inset - left for left in way):
+    for left in way if design.left else (last + inset - left for left in way):
         under = alpha[top : top + _EMBLEM_SIDE, left : left + _EMBLEM_SIDE] / 255
         if (own * under).sum() >= _EMBLEM_OVERLAP * own.sum():
             break

@@ -17,7 +17,7 @@ from caricato.core.expressions import EXPRESSIONS, ExpressionName
 from caricato.faces.photo import Photo, read_photo
 from caricato.geometry import affine
 from caricato.jobs.batch import Batch, Job, Outcome
-from caricato.jobs.sticker_layout import LAYOUTS, SIDE, lay_out
+from caricato.jobs.sticker_layout import DESIGNS, SIDE, lay_out
 from caricato.jobs.variants import each_face
 from caricato.media import encode
 from caricato.media.files import refuse_existing, refuse_input, write_bytes
@@ -115,8 +115,8 @@ def _draw_sticker(
 ) -> Sticker:
     head = pipeline.draw(model, photo, settings.head.but(expression=name))
     (face,), outline = head.faces, settings.outline
-    layout = LAYOUTS[name] if settings.emblems == "show" else replace(LAYOUTS[name], emblem=None)
-    image, to_head = lay_out(head.image, face.shown[_EYES], layout, outline)
+    design = DESIGNS[name] if settings.emblems == "show" else replace(DESIGNS[name], emblem=None)
+    image, to_head = lay_out(head.image, face.shown[_EYES], design, outline)
     face = replace(face, shown=affine.apply(affine.invert(to_head), face.shown))
     recorded = head.settings | {"outline": outline or "none", "emblems": settings.emblems}
     recorded = {key: value for key, value in recorded.items() if key in declared(StickerOptions)}

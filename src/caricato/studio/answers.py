@@ -93,7 +93,7 @@ class FoundFace(_Face):
     """It is turned too far to be drawn by itself."""
 
 
-class DrawnFace(_Face):
+class ExaggeratedFace(_Face):
     target: list[Point]
     """Where the exaggeration put the landmarks."""
 
@@ -127,7 +127,7 @@ class HeldPhoto(_Answer):
 class Preview(_Answer):
     image: str
     """A data URL."""
-    faces: list[DrawnFace]
+    faces: list[ExaggeratedFace]
     to_photo: list[list[float]] | None
     """The 2 × 3 matrix from the picture's pixels to the photo's. Sheets and loops have none."""
     flags: str
@@ -140,7 +140,7 @@ class Preview(_Answer):
         files = {name: f"{name}.{'ttf' if name == 'font' else 'jpg'}" for name in asked.given.ids}
         return cls(
             image=f"data:{MEDIA_TYPES[asked.format]};base64,{content}",
-            faces=[DrawnFace(number=face.number, **describe(face)) for face in drawn.faces],
+            faces=[ExaggeratedFace(number=face.number, **describe(face)) for face in drawn.faces],
             to_photo=None if to_photo is None else to_photo.tolist(),
             flags=flags(drawn.settings | {"size": None} | files),
         )

@@ -55,8 +55,8 @@ def find_glasses(level: LevelFace) -> Glasses | None:
     )
     slopes = cv2.merge([cv2.Sobel(light, cv2.CV_32F, *order) / 8 for order in ((1, 0), (0, 1))])
     x, y = cv2.split(slopes / np.hypot(np.linalg.norm(slopes, axis=2), _EDGE)[..., None])
-    heed = (1 - eye) * (1 - 0.6 * brow)
-    edges = blur(cv2.merge([heed * (x * x - y * y), heed * 2 * x * y]), 1.3)
+    weight = (1 - eye) * (1 - 0.6 * brow)
+    edges = blur(cv2.merge([weight * (x * x - y * y), weight * 2 * x * y]), 1.3)
 
     usual_rim, stray = np.array(list(_MEASURES.values())).T
     rng, middle, spread = np.random.default_rng(0), np.zeros(len(stray)), 0.6

@@ -56,7 +56,7 @@ class Mouth:
 
 
 @dataclass(frozen=True)
-class Pose:
+class Expression:
     mouth: Mouth
     brows: tuple[Brow, Brow]
     eyes: tuple[Eye, Eye] = (Eye(), Eye())
@@ -70,17 +70,17 @@ def _both(brow: Brow) -> tuple[Brow, Brow]:
     return brow, brow
 
 
-POSES: dict[ExpressionName, Pose] = {
-    "smile": Pose(
+BY_NAME: dict[ExpressionName, Expression] = {
+    "smile": Expression(
         Mouth(width=1.0, corners=(0.068, 0.068), upper=0.004, gap=None, lips=0.86),
         _both(Brow(inner=0.014, middle=0.016, outer=0.008)),
     ),
-    "laugh": Pose(
+    "laugh": Expression(
         Mouth(width=0.95, corners=(0.042, 0.042), upper=0.026, gap=0.16, lips=0.72, teeth=0.048),
         _both(Brow(inner=0.03, middle=0.036, outer=0.014)),
         jaw=0.075,
     ),
-    "surprise": Pose(
+    "surprise": Expression(
         Mouth(
             width=0.56,
             corners=(-0.06, -0.06),
@@ -94,40 +94,40 @@ POSES: dict[ExpressionName, Pose] = {
         (Eye(wide=1.45), Eye(wide=1.45)),
         jaw=0.09,
     ),
-    "frown": Pose(
+    "frown": Expression(
         Mouth(width=0.76, corners=(-0.048, -0.048), upper=0.004, lips=0.85),
         _both(Brow(inner=-0.052, middle=-0.02, outer=0, knit=0.024)),
         (Eye(wide=1.12), Eye(wide=1.12)),
         furrow=1,
     ),
-    "wink": Pose(
+    "wink": Expression(
         Mouth(width=0.98, corners=(0.042, 0.084), gap=None, aside=0.012, lips=0.86),
         (Brow(inner=0.026, middle=0.04, outer=0.024), Brow(inner=-0.014, middle=-0.022)),
         (Eye(wide=1.1), Eye(shut=0.2)),
     ),
-    "sad": Pose(
+    "sad": Expression(
         Mouth(width=0.8, corners=(-0.06, -0.06), upper=0.008, lips=0.95),
         _both(Brow(inner=0.066, middle=0.004, outer=-0.022, knit=0.014)),
         (Eye(wide=1.15), Eye(wide=1.15)),
     ),
-    "sceptical": Pose(
+    "sceptical": Expression(
         Mouth(width=0.72, corners=(-0.048, 0.01), aside=0.045, lips=0.85),
         (Brow(inner=0.04, middle=0.095, outer=0.06), Brow(inner=-0.032, middle=-0.026, knit=0.012)),
         (Eye(wide=1.2), Eye()),
     ),
-    "sleepy": Pose(
+    "sleepy": Expression(
         Mouth(width=0.5, corners=(-0.052, -0.052), upper=0.012, gap=0.14, fullness=0.5, lips=0.8),
         _both(Brow(inner=0.034, middle=0.028, outer=0)),
         (Eye(shut=-0.22), Eye(shut=-0.22)),
         jaw=0.06,
     ),
-    "cheeky": Pose(
+    "cheeky": Expression(
         Mouth(width=0.9, corners=(0.046, 0.046), upper=0.006, gap=0.05, lips=0.7, tongue=0.11),
         _both(Brow(inner=0.03, middle=0.045, outer=0.028)),
         (Eye(wide=1.15), Eye(wide=1.15)),
         jaw=0.025,
     ),
-    "kiss": Pose(
+    "kiss": Expression(
         Mouth(width=0.46, corners=(0.008, 0.008), gap=0.028, fullness=4, lips=0.9, pucker=0.06),
         (Brow(inner=0.01), Brow(inner=0.03, middle=0.04, outer=0.02)),
         (Eye(shut=0.2), Eye(wide=1.1)),
