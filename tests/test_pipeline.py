@@ -56,11 +56,11 @@ def test_style_strength_blends_paint_with_the_warp(portrait):
 
 
 def test_in_a_group_only_the_chosen_faces_surroundings_change(group):
-    group = np.pad(group, ((250, 0), (0, 0), (0, 0)))
+    group = np.pad(group, ((300, 0), (100, 100), (0, 0)))
     everyone, first = (caricato.draw(group, style="photo", face=face) for face in ("all", 1))
     assert len(everyone.faces) == 3 and everyone.image.shape == group.shape
-    assert np.array_equal(everyone.image[720:], group[720:])
-    assert np.array_equal(first.image[:, 560:], group[:, 560:])
+    assert np.array_equal(everyone.image[900:], group[900:])
+    assert np.array_equal(first.image[:, 700:], group[:, 700:])
     for face in everyone.faces:
         left, top, right, bottom = map(int, face.box)
         assert distance(everyone.image[top:bottom, left:right], group[top:bottom, left:right]) > 5

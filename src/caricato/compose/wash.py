@@ -26,15 +26,16 @@ def clouds(width: int, height: int, cell: float, seed: int) -> np.ndarray:
     return cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
 
 
-def brushed(colours: Pixels, level: np.ndarray) -> Pixels:
+def brushed(colours: Pixels, level: np.ndarray, wetness: float = 1) -> Pixels:
     """Paper with `colours` washed on wherever `level` is above one half, give or take the brush."""
     height, width = level.shape
     rough = sum(clouds(width, height, cell, cell) * cell / 70 for cell in (70, 22, 7))
-    wet = ramp(level + _RAGGED * rough, 0.47, 0.53)
+    wet = ramp(level + wetness * _RAGGED * rough, 0.47, 0.53)
     # Pigment gathers where a wash ends, and settles unevenly within it.
     rim = wet - cv2.blur(wet, (9, 9))
     mottle = clouds(width, height, 90, 1) + 0.5 * clouds(width, height, 25, 2)
-    density = wet * (1 + _POOLING * rim + _MOTTLE * mottle + _GRAIN * clouds(width, height, 2, 3))
+    uneven = _POOLING * rim + _MOTTLE * mottle + _GRAIN * clouds(width, height, 2, 3)
+    density = wet * (1 + wetness * uneven)
     paper = np.array(PAPER, np.float32)
     return (paper + density[..., None] * (colours - paper)).clip(0, 255).astype(np.uint8)
 

@@ -56,12 +56,11 @@ def lost_edges(scene: Scene, canvas: View) -> LostEdges | None:
         return None
     zone = cv2.GaussianBlur(grown(doubt, _NARROWEST + _SPREAD), (0, 0), _SPREAD / 2)
     cover = cv2.GaussianBlur(ramp(chance, *_SHOWN), (0, 0), _SOFTNESS)
-    zone, cover = (
-        affine.resize(values, canvas.width, canvas.height).clip(0, 1) for values in (zone, cover)
-    )
+    size = canvas.width, canvas.height
+    zone, cover = (affine.resize(values, *size).clip(0, 1) for values in (zone, cover))
     dry = cover + _DRY_BRUSH * cover * (1 - cover) * clouds(
         canvas.width, canvas.height, _BRISTLE, 5
     )
     for seen in scene.heads_in(canvas):
-        zone[seen.at] *= 1 - cv2.blur(grown(seen.matte, 4), (5, 5))
+        zone[seen.at] = zone[seen.at] * (1 - cv2.blur(grown(seen.matte, 4), (5, 5)))
     return LostEdges(zone, ramp(dry, 0.1, 0.8))

@@ -54,8 +54,9 @@ def _paint(painter: Painter, scene: Scene, area: View, view: View, look: Look) -
     shape, fade = silhouette(matte), _fade(scene, view, canvas)
     line = contour(shape, scene, canvas)
     if scene.ground and (lost := lost_edges(scene, canvas)):
-        photo = np.ascontiguousarray(scene.render_bodies(canvas, ground=True)[..., :3])
-        colours, line = mix(colours, photo, lost.zone), line * (1 - lost.zone)
+        photo = scene.render_bodies(canvas, ground=True)
+        lost = lost._replace(cover=lost.cover * photo[..., 3] / 255)
+        colours, line = mix(colours, photo[..., :3].copy(), lost.zone), line * (1 - lost.zone)
         shape, fade = lost.widened(shape), lost.fade(shape) * (1 if fade is None else fade)
     sized = [head for head in scene.heads if 1.8 * head.size * area.scale > painter.details["face"]]
     marks = np.array([canvas.locate(head.dense[landmarks.PUBLIC]) for head in sized])
