@@ -56,10 +56,10 @@ def test_style_strength_blends_paint_with_the_warp(portrait):
 
 
 def test_in_a_group_only_the_chosen_faces_surroundings_change(group):
-    group = np.pad(group, ((300, 0), (100, 100), (0, 0)))
+    group = np.pad(group, ((460, 0), (100, 100), (0, 0)))
     everyone, first = (caricato.draw(group, style="photo", face=face) for face in ("all", 1))
     assert len(everyone.faces) == 3 and everyone.image.shape == group.shape
-    assert np.array_equal(everyone.image[900:], group[900:])
+    assert np.array_equal(everyone.image[1000:], group[1000:])
     assert np.array_equal(first.image[:, 700:], group[:, 700:])
     for face in everyone.faces:
         left, top, right, bottom = map(int, face.box)
@@ -122,7 +122,7 @@ def test_a_photos_transparency_is_kept(portrait):
     photo[450:, :, 3] = 0
     for style in ("photo", "paint"):
         alpha = caricato.draw(photo, style=style, exaggeration=0).image[..., 3]
-        assert alpha[:445].min() == 255 and alpha[455:].max() == 0
+        assert alpha[:445].min() == 255 and alpha[460:].max() == 0
 
 
 def test_a_sideways_photo_gives_the_upright_head(portrait):

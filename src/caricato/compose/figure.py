@@ -25,7 +25,7 @@ from caricato.geometry.head import turn
 _DEPTH = 0.15  # A cut's length is taken at the border and this far in, to fit an arc.
 _HIGHEST = 0.33
 _ROUNDING = 0.9  # A long arch reaches its full height this far from its end.
-_FACE_WITHOUT_CHEEKS = [8, *range(17, 68), 70]
+_FACE_WITHOUT_CHEEKS = [8, *range(17, 68), 69, 70, 71]
 _LEAST_ROOM = 0.02  # Between those and a border. With less, part of the face would be invented.
 # Hands are looked for over the face and beside it, at these shares of the way from nose to jaw.
 _OVER, _BESIDE = (0.5, 0.65, 0.8), (1.1, 1.25)
@@ -35,6 +35,7 @@ _LEAST_COVERED, _LEAST_BESIDE = 0.08, 0.55
 # a grid in the frame of the face's box, down to the mouth and clear of the ears.
 _AROUND, _AROUND_CELLS = np.array([(0.15, 0, -3.6), (0, 0.15, -2.4)]), (49, 19)
 _WITHIN_EARS, _LEAST_SEVERED = slice(12, 37), 4
+_LEAST_TELLING = 64  # Pixels; beside a smaller face, a scarf passes for a hand.
 _FACING = 0.3  # Beside a head that is turned further, the skin is its neck.
 _STEP = 0.02
 _STRETCH = 2.5
@@ -76,6 +77,8 @@ class Figure:
     @cached_property
     def touched(self) -> bool:
         """Whether a hand, or something else of the person's own, lies over or against the face."""
+        if self.face.frame.size < _LEAST_TELLING:
+            return False
         jaw, nose = self.face.dense[landmarks.JAW], self.face.dense[30]
         over, beside = (
             (nose + np.multiply.outer(rings, jaw - nose)).astype(np.float32)

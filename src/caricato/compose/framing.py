@@ -17,6 +17,7 @@ _LEAST_SIDE = 512
 _OUTWARD = np.array([[-1], [1]])
 # In sizes of the drawn face:
 _HEADROOM = 0.1  # Between a head and a scene's edge.
+_CHIN_ROOM = 0.02  # Below a chin, so that a close-up still stands on the lower edge.
 _BUST = 0.3  # What a close frame shows below the chin.
 _CUT = 0.03  # The picture ends this far short of where the photo's border cuts a face.
 _FADE = 0.06  # The photo fades into paper over this share of the picture's shorter side.
@@ -114,6 +115,7 @@ def _room(head: Head, level: View, margin: float) -> tuple[Points, Points]:
     Where the photo lacks part of a face, the head runs off the picture as it does off the photo.
     """
     room = _bounds(level.locate(head.outline)) + _OUTWARD * margin * head.size
+    room[1, 1] = level.locate(head.dense)[:, 1].max() + min(margin, _CHIN_ROOM) * head.size
     cut = head.figure.incomplete & (head.face.frame.quarters == 0)
     if not cut.any():
         return room, _OUTWARD * np.full(2, np.inf)

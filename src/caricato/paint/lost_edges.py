@@ -35,7 +35,7 @@ class LostEdges(NamedTuple):
 
     def widened(self, shape: np.ndarray) -> np.ndarray:
         """A silhouette that takes in the whole zone."""
-        return np.maximum(shape, ramp(self.zone, 0, 0.3))
+        return np.maximum(shape, ramp(self.zone, 0.1, 0.3))
 
     def fade(self, shape: np.ndarray) -> np.ndarray:
         """How much of the widened silhouette shows."""
