@@ -85,5 +85,5 @@ _STUDIES = _DEFAULT.but(
 PRESETS = {
     "default": _DEFAULT,
     "studies": _STUDIES,
-    "studies-and-art": _STUDIES.but(images=5000, batch=4, rate=5e-4, art=0.03, seed=1),
+    "studies-and-art": _STUDIES.but(images=3000, batch=4, rate=4e-4, art=0.03, seed=1),
 }

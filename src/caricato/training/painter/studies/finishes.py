@@ -84,13 +84,13 @@ def _painted(sheet: _Sheet) -> np.ndarray:
     shade = finish.relief * study.shade + finish.rim * np.maximum(*away) + wobble * marks
     tones = _tones(shade, finish.steps)
     dark, bright = (-tones).clip(0), tones.clip(0)
-    thin = 1.8 * (1 - person) + 0.75 * parts.clothes + 0.55 * parts.hair
+    thin = 1.8 * (1 - person) + 0.75 * parts.clothes + 0.2 * parts.hair  # Pale hair looks old.
     light = light + finish.thinned * thin * (_PAPER - light) + finish.lift * skin
     change = finish.sheen * bright * (1.35 - light / 110)
     change *= 1 - 0.7 * skin * (1 - light / _PALE).clip(0)  # Or it would lighten a dark complexion.
     change -= finish.shadow * dark * (0.35 + light / 100)
     if finish.medium == "print":  # Dots lie in the shade and on the ground.
-        dotted = dark.clip(0, 1) * (1 - 0.3 * skin) + 1 - person + 0.6 * parts.clothes
+        dotted = dark.clip(0, 1) * (1 - 0.6 * skin) + 1 - person + 0.6 * parts.clothes
         change -= finish.marks * ramp(marks, 0.5, 1.2) * dotted
     else:
         change += finish.marks * marks * (1.5 - 1.2 * skin - 0.9 * parts.hair)
