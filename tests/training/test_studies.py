@@ -72,9 +72,10 @@ def test_blemishes_do_not_reach_the_study(sitter):
 
 def test_teeth_are_white_and_eyes_have_both_black_and_white(sitter):
     photo, points, parts = sitter
-    light = to_lab(drawn((photo * 0.6).astype(np.uint8), points, parts))[..., 0]
+    dim, eyes = (photo * 0.6).astype(np.uint8), parts.eyes > 0.5
+    light = to_lab(drawn(dim, points, parts))[..., 0]
     assert np.percentile(light[parts.teeth > 0.9], 70) > 90
-    assert light[parts.eyes > 0.5].min() < 20 and light[parts.eyes > 0.5].max() > 85
+    assert light[eyes].min() < 20 and light[eyes].max() > to_lab(dim)[eyes, 0].max() + 20
 
 
 def test_the_styles_differ_and_drawings_are_grey_on_white(sitter):
