@@ -165,4 +165,4 @@ def test_demo_and_models(run, here):
     assert run("demo")[0] == 0 and listing(here / "demo") == ["demo.png"]
     assert run("demo")[0] == 1
     status, out, _ = run("models")
-    assert status == 0 and out.count("non-commercial") == 5 and "sha256" in out
+    assert status == 0 and out.count("non-commercial") == out.count("sha256") == 6

@@ -72,8 +72,10 @@ def test_sensor_noise_does_not_make_the_paint_flicker(small, tmp_path):
 
 def test_a_replaced_background_stays_replaced_while_the_face_is_covered(tmp_path):
     source = Path(__file__).parents[1] / "awkward" / "face-covered.mp4"
+    # A head that grows as it comes back would move the frame, and so the share of the background.
+    plain = {"style": "photo", "exaggeration": 0, "size": 96}
     output = caricato.Artist().draw_video(
-        source, tmp_path / "out.mp4", background="#00ff00", style="photo", size=96
+        source, tmp_path / "out.mp4", background="#00ff00", **plain
     )
     green = (np.abs(frames_of(output).astype(int) - (0, 255, 0)) < 40).all(3)
     assert green[:, :8, [2, -3]].all()
