@@ -129,3 +129,10 @@ def test_a_sideways_photo_gives_the_upright_head(portrait):
     upright = portrait.draw(frame="square", size=128).image
     sideways = caricato.draw(np.rot90(portrait.image), frame="square", size=128).image
     assert distance(upright, sideways) < 0.5 * distance(upright, np.rot90(sideways))
+
+
+def test_teeth_are_white_but_not_one_flat_patch(portrait):
+    drawn = portrait.draw(exaggeration=0).image
+    teeth = drawn[portrait.parse().mask("inner_mouth")].mean(1)
+    lit = teeth[teeth > 150]
+    assert lit.max() > 235 and len(lit) > 0.3 * len(teeth) and np.median(lit) < 248

@@ -17,14 +17,14 @@ from caricato.geometry.blend import grown, ramp
 from caricato.geometry.view import View
 
 _CELLS = 24  # Across a face as it is photographed. The lengths below are in these cells.
-_DOUBTFUL = (0.04, 0.85)  # The chances of a person between which the cutter is in doubt.
+_DOUBTFUL = (0.08, 0.85)  # The chances of a person between which the cutter is in doubt.
 _NARROWEST = 2  # Doubt that reaches less far to each side is only the width of an edge.
 _SPREAD, _SOFTNESS = 3, 1.2
 _DRY_BRUSH, _BRISTLE = (
     0.3,
     9,
 )  # How much the paint breaks up as it ends, in marks of so many pixels.
-_SHOWN = (0.02, 0.45)  # The chances at which paint begins to show, and covers the ground.
+_SHOWN = (0.07, 0.5)  # The chances at which paint begins to show, and covers the ground.
 
 
 class LostEdges(NamedTuple):

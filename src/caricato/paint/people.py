@@ -17,7 +17,8 @@ from caricato.paint.contour import contour, lined, silhouette
 from caricato.paint.layer import Layer
 from caricato.paint.lost_edges import lost_edges
 from caricato.paint.painter import Look, Painter
-from caricato.paint.parts import part_maps
+from caricato.paint.parts import NAMES, part_maps
+from caricato.paint.teeth import modelled_teeth
 
 _MOST_PIXELS = 1_200_000  # Of one pass.
 _FACE = 1.15  # Faces are painted this much larger than the painter learned them.
@@ -61,7 +62,10 @@ def _paint(painter: Painter, scene: Scene, area: View, view: View, look: Look) -
     sized = [head for head in scene.heads if 1.8 * head.size * area.scale > painter.details["face"]]
     marks = np.array([canvas.locate(head.dense[landmarks.PUBLIC]) for head in sized])
     parts = part_maps(scene, canvas, shape) if "parts" in painter.details else None
-    painted = lined(painter.run(colours, marks.reshape(-1, 2), look, parts), line)
+    painted = painter.run(colours, marks.reshape(-1, 2), look, parts)
+    if parts is not None:
+        painted = modelled_teeth(painted, colours, parts[..., NAMES.index("teeth")].copy())
+    painted = lined(painted, line)
     return Layer(canvas, painted, shape, fade).fitted(painter.model, view.scale)
 
 
