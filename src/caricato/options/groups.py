@@ -101,9 +101,7 @@ class LookOptions(TypedDict, total=False):
     style_strength: Annotated[
         float, option(1.0, "how much of the paint covers the photo", "X", ge=0, le=1)
     ]
-    seed: Annotated[
-        int, option(0, "picks a reading of the face, and the stroke", "N", ge=0, le=2**32)
-    ]
+    seed: Annotated[int, option(0, "picks a shape, and the stroke", "N", ge=0, le=2**32)]
 
 
 class FrameOptions(TypedDict, total=False):

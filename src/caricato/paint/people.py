@@ -14,11 +14,11 @@ from caricato.core import landmarks
 from caricato.geometry.blend import filled, grown, mix
 from caricato.geometry.view import View
 from caricato.paint.contour import contour, lined, silhouette
+from caricato.paint.features import held_to_photo
 from caricato.paint.layer import Layer
 from caricato.paint.lost_edges import lost_edges
 from caricato.paint.painter import Look, Painter
-from caricato.paint.parts import NAMES, part_maps
-from caricato.paint.teeth import modelled_teeth
+from caricato.paint.parts import part_maps
 
 _MOST_PIXELS = 1_200_000  # Of one pass.
 _FACE = 1.15  # Faces are painted this much larger than the painter learned them.
@@ -64,7 +64,7 @@ def _paint(painter: Painter, scene: Scene, area: View, view: View, look: Look) -
     parts = part_maps(scene, canvas, shape) if "parts" in painter.details else None
     painted = painter.run(colours, marks.reshape(-1, 2), look, parts)
     if parts is not None:
-        painted = modelled_teeth(painted, colours, parts[..., NAMES.index("teeth")].copy())
+        painted = held_to_photo(painted, colours, parts)
     painted = lined(painted, line)
     return Layer(canvas, painted, shape, fade).fitted(painter.model, view.scale)
 

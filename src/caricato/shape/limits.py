@@ -50,10 +50,13 @@ def bounds(shapes: Shapes, points: Points) -> tuple[np.ndarray, np.ndarray]:
 
     The fuller a face's lips and nose are already, the less its lower half grows or its eyes stare.
     """
-    standing, most = shapes.standing(shapes.neutral(points)), _MOST.copy()
-    most[[*_FULLNESS, *_MOUTH, *_JAW, AT["eye_opening"]]] *= _room(standing[_FULLNESS].mean())
-    most[AT["nose_length"]] *= _room(standing[AT["nose_length"]] - 1)
-    return _LEAST.copy(), most
+    standing, least, most = shapes.standing(shapes.neutral(points)), _LEAST.copy(), _MOST.copy()
+    room = _room(standing[_FULLNESS].mean())
+    most[[*_FULLNESS, *_MOUTH, *_JAW, AT["eye_opening"]]] *= room
+    # A face that shrinks about its mouth makes the mouth jut as much as one that grows there.
+    least[[*_JAW, AT["cheek_width"], AT["nose_length"]]] *= room
+    most[[AT["nose_length"], AT["nose_size"]]] *= _room(standing[AT["nose_length"]])
+    return least, most
 
 
 def limited(shapes: Shapes, points: Points, push: np.ndarray, bolder: float = 0) -> np.ndarray:

@@ -100,7 +100,7 @@ BOLD_OWN, BOLD_EVERYONE, BOLD_SHRINKING = 1.3, 0.7, 0.7
 and to how far a trait may shrink."""
 HOLLOW = 0.02
 """How far cheeks may fall behind the skull and jaw around them."""
-ROOM_PER_DEVIATION, LEAST_ROOM = 0.45, 0.25
+ROOM_PER_DEVIATION, LEAST_ROOM = 0.6, 0.12
 """Full lips and a broad nose take this much from the room of mouth, nose and jaw; this is left."""
 LIKE_REACH = 2.5
 """How far `--like` goes at most, in deviations of caricatures."""
