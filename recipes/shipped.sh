@@ -3,8 +3,8 @@
 #
 #   recipes/shipped.sh DATA [flags for every `caricato train`, such as --device cuda --workers 8]
 #
-# DATA holds cavi/, helen/ (HELEN*), ibug68/, afw/, ccp/ and faceless/train/; see docs/training.md
-# and docs/cutting.md.
+# DATA holds cavi/, helen/ (HELEN*), ibug68/, afw/, autotoon/, ccp/ and faceless/train/; see
+# docs/training.md and docs/cutting.md.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 data=${1:?give the folder that holds the data sets}
@@ -32,7 +32,10 @@ photos=("$work/taught/helen" "$work/taught/ibug68")
 # A first reader learns from photos, and labels the caricatures for everything after it.
 train reader-first reader "${photos[@]}" $work/taught/afw $work/taught/cavi --recipe first
 once $work/read/cavi prepare $work/taught/cavi --model $work/model
-train painter painter $work/read/cavi "${photos[@]}"
+painting=("$work/read/cavi" "${photos[@]}")
+train painter-art painter "${painting[@]}"
+train painter-studies painter "${painting[@]}" --recipe studies --from $work/runs/painter-art
+train painter painter "${painting[@]}" --recipe studies-and-art --from $work/runs/painter-studies
 train enlarger enlarger $work/read/cavi
 
 # A second detector learns most from what the first takes for a face among animals and things.
@@ -53,7 +56,9 @@ train reader-second reader "${labelled[@]}" --from $work/runs/reader-first --set
 once $work/reread/cavi prepare $work/read/cavi --model $work/model
 train reader reader $work/reread/cavi "${labelled[@]}" --from $work/runs/reader-second \
   --set outlined=0.55 --set drawn=0.16
-train shapes shapes $work/reread/cavi "${photos[@]}"
+once $work/read/autotoon prepare "$data/autotoon" --model $work/model --research-only \
+  --credit "AutoToon (Gong et al. 2020)"
+train shapes shapes $work/reread/cavi $work/read/autotoon "${photos[@]}"
 
 # The cutter starts from the last reader, and learns from people that SAM 2 outlines.
 once $work/people/ccp prepare "$data/ccp" --model $work/model

@@ -19,7 +19,7 @@ _SOFTNESS = 0.8
 _WHITE = 0.88  # Whatever has this share of that brightness stays as white as it is painted.
 _FORM = 0.75  # How much of the photo's shading comes back.
 _DEEPEST = 0.55  # The least share of the paint's light that this leaves.
-_MOST_CONTRAST = 125  # Between whites and the skin around them.
+_MOST_CONTRAST = 145  # Between whites and the skin around them.
 _AROUND = 61
 
 

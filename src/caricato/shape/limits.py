@@ -49,12 +49,17 @@ def bounds(shapes: Shapes, points: Points) -> tuple[np.ndarray, np.ndarray]:
     """The least and most that each trait may change.
 
     The fuller a face's lips and nose are already, the less its lower half grows or its eyes stare.
+    Nor may a mouth grow to fill the face above a short chin.
     """
     standing, least, most = shapes.standing(shapes.neutral(points)), _LEAST.copy(), _MOST.copy()
     room = _room(standing[_FULLNESS].mean())
     most[[*_FULLNESS, *_MOUTH, *_JAW, AT["eye_opening"]]] *= room
     # A face that shrinks about its mouth makes the mouth jut as much as one that grows there.
-    least[[*_JAW, AT["cheek_width"], AT["nose_length"]]] *= room
+    least[[*_JAW, AT["nose_length"]]] *= room
+    least[AT["cheek_width"]] *= (1 + room) / 2
+    over_chin = _room(-standing[AT["chin_length"]] - tuning.SHORT_CHIN)
+    most[_MOUTH] *= over_chin
+    least[_JAW] *= over_chin
     most[[AT["nose_length"], AT["nose_size"]]] *= _room(standing[AT["nose_length"]])
     return least, most
 

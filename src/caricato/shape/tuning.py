@@ -102,6 +102,8 @@ HOLLOW = 0.02
 """How far cheeks may fall behind the skull and jaw around them."""
 ROOM_PER_DEVIATION, LEAST_ROOM = 0.6, 0.12
 """Full lips and a broad nose take this much from the room of mouth, nose and jaw; this is left."""
+SHORT_CHIN = 0.7
+"""The shortness of a chin, in deviations, from which the mouth above it has less room."""
 LIKE_REACH = 2.5
 """How far `--like` goes at most, in deviations of caricatures."""
 FURTHEST = 1.3
