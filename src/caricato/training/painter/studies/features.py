@@ -18,7 +18,8 @@ _IRIS, _UPPER_LID = 0.255, 0.075  # A radius and a half width, as shares of the 
 _PUPIL, _CATCHLIGHT = 0.47, 0.22  # Radii, as shares of the iris's.
 _CATCHLIGHT_AT = np.array([-0.3, -0.2], np.float32)
 _WHITE_SEEN = (0.12, 0.26)  # An eye's contrast: none when it is shut.
-_TOOTH_GAP, _TOOTH_PALENESS = 0.04, 0.41
+_TOOTH_GAP, _TOOTH_PALENESS, _TOOTH_HINTS = 0.04, (0.2, 0.72), 3.5
+_TOOTH_SHADE = np.array([13, -2, -3], np.float32)
 _FRAME = (4, 9)  # Its Lab difference from the skin around.
 _NO_LINE = -4
 
@@ -55,10 +56,13 @@ def mouth(sitter: Sitter, colour: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return colour, np.full_like(mask, _NO_LINE)
     pale = sitter.light - 0.9 * sitter.lab[..., 1].clip(0)  # Gums and tongue are red.
     gap = np.ones((1, int(_TOOTH_GAP * size) | 1), np.uint8)
-    pale = mean_over(cv2.morphologyEx(pale, cv2.MORPH_CLOSE, gap), mask, 0.009 * size)
-    palest = max(np.percentile(pale[mask >= 0.5], 90), 0.75 * sitter.complexion[0])
-    teeth = ramp(pale - _TOOTH_PALENESS * palest, -4, 4)
-    inside = mix(0.45 * sitter.lab + 0.6 * _THROAT, _WHITE, teeth)
+    band = mean_over(cv2.morphologyEx(pale, cv2.MORPH_CLOSE, gap), mask, 0.007 * size)
+    palest = max(np.percentile(band[mask >= 0.5], 90), 0.75 * sitter.complexion[0], 1)
+    # Flat white would be a blob: the band turns into shade, and its teeth are just hinted at.
+    turning = ramp(blur(band * mask, 0.025 * size) / palest, 0.8, 0.2)
+    hints = ((band - blur(pale, 0.6)) / palest).clip(0, 0.5)
+    white = _WHITE - (turning + _TOOTH_HINTS * hints)[..., None] * _TOOTH_SHADE
+    inside = mix(0.6 * sitter.even + 0.45 * _THROAT, white, ramp(band / palest, *_TOOTH_PALENESS))
     opened = ramp(blur(mask, 0.03 * size), 0.08, 0.3)
     return mix(colour, inside, mask), 1.3 * opened - 1 - np.abs(depth(mask) + 0.7)
 

@@ -88,6 +88,7 @@ def _painted(sheet: _Sheet) -> np.ndarray:
     light = light + finish.thinned * thin * (_PAPER - light) + finish.lift * skin
     change = finish.sheen * bright * (1.35 - light / 110)
     change *= 1 - 0.7 * skin * (1 - light / _PALE).clip(0)  # Or it would lighten a dark complexion.
+    change *= 1 - parts.hair * (1 - light / _PALE).clip(0) * 0.75  # Or black hair would turn grey.
     change -= finish.shadow * dark * (0.35 + light / 100)
     if finish.medium == "print":  # Dots lie in the shade and on the ground.
         dotted = dark.clip(0, 1) * (1 - 0.6 * skin) + 1 - person + 0.6 * parts.clothes

@@ -22,7 +22,7 @@ from caricato.training.painter.task import PainterTask
 _ART = "art."
 _COPY, _MARKS = 2.0, 0.8
 _GROUND = 0.3
-_CARE = {"skin": 0.7, "hair": 0.8, "eyes": 4, "teeth": 1.5, "clothes": 0.7, "face": 0.5}
+_CARE = {"skin": 0.7, "hair": 0.8, "eyes": 4, "teeth": 4, "clothes": 0.7, "face": 0.5}
 """How much more than the ground a part counts."""
 _FAINT = 0.004  # The variance under which a patch has no marks to match.
 
