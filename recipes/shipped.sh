@@ -44,7 +44,7 @@ once $work/faceless prepare "$data/faceless/train" --kind faceless --research-on
 faces=("$work/read/cavi" "${photos[@]}" "$work/taught/afw")
 train detector-first detector "${faces[@]}"
 train detector detector "${faces[@]}" $work/faceless --from $work/runs/detector-first \
-  --set rate=7e-4 --set images=30000
+  --set rate=7e-4 --set drawn=0.45 --set images=20000
 
 # The painter's pictures of labelled photos teach a second reader, whose labels teach the last.
 once $work/painted synthesize $work/taught/helen --texture painter --model $work/model

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -95,3 +97,9 @@ def test_a_person_lying_beside_an_upright_one(portrait, quarters):
 def test_a_group_photo_that_is_upside_down(group):
     faces = caricato.read(np.rot90(group, 2)).faces
     assert [abs(face.frame.quarters) for face in faces] == [2, 2, 2]
+
+
+def test_a_face_that_only_the_reader_believes_in_counts_only_when_alone(face):
+    doubtful, profile = replace(face, score=0.99), replace(face, score=0.4)
+    assert finder._without_pets({doubtful: 12}) == [doubtful]
+    assert finder._without_pets({face: 30, doubtful: 12, profile: 12}) == [face, profile]

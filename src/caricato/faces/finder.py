@@ -22,7 +22,7 @@ _FINE_SCALE = 0.6  # Brings a face of 30 px to the least that the detector finds
 _HOPELESS, _SURE = 0.08, 0.9  # The reader's scores.
 _PLAIN = 0.6  # The detector's score above which it need not look again.
 # The reader takes many an animal for a person, so the detector's score weighs heavily.
-_DETECTOR_WEIGHT, _ENOUGH, _TURNED_MARGIN = 22, 11.0, 3.0
+_DETECTOR_WEIGHT, _ENOUGH, _MARGIN = 22, 11.0, 3.0
 # Beside upright people, lying ones are sought down to half the largest face, in a small picture.
 _LYING_FACE, _LYING_SIDE = 40, 448
 _LEAST_TURNED, _LEAST_TINY = 0.45, 0.4  # The detector's scores, in passes that seldom find a face.
@@ -56,7 +56,7 @@ class Finder:
             self._seek_turned(image, scales, found)
         if not _largest(found):
             found = self._last_resorts(image, max(scales)) or found
-        return sorted(found, key=lambda face: face.frame.x)
+        return sorted(_without_pets(found), key=lambda face: face.frame.x)
 
     def _propose(self, image: Pixels, scale: float, least: float = 0) -> list[Proposal]:
         found = sorted(detect(self.model, image, scale), key=lambda proposal: -proposal[0])
@@ -103,7 +103,7 @@ class Finder:
             for scale in scales:
                 seen = self._propose(turned, scale / max(scales), _LEAST_TURNED)
                 proposals += [(score, box.moved(back)) for score, box in seen]
-        self._confirm(image, distinct(proposals), found, _ENOUGH + _TURNED_MARGIN)
+        self._confirm(image, distinct(proposals), found, _ENOUGH + _MARGIN)
 
     def _last_resorts(self, image: Pixels, finest: float) -> Found:
         """A drawing's face that fills the frame, or else tiny faces."""
@@ -117,6 +117,12 @@ class Finder:
         if closest > 1.3 * finest:
             self._confirm(image, self._propose(image, closest, _LEAST_TINY), found)
         return found if _largest(found) else {}
+
+
+def _without_pets(found: Found) -> list[Face]:
+    """Beside a plain face, one that only the reader believes in is most likely a pet."""
+    least = _ENOUGH + _MARGIN if max(found.values(), default=0) > 2 * _ENOUGH else 0
+    return [face for face, evidence in found.items() if evidence > least or face.score <= _SURE]
 
 
 def _are_turned(one: Box, other: Box) -> bool:
