@@ -103,7 +103,7 @@ def _specks(alpha: np.ndarray, size: float) -> np.ndarray:
     near = cv2.dilate((alpha > 0.2).view(np.uint8), np.ones((3, 3), np.uint8))
     _, ids = cv2.connectedComponents(near, connectivity=4)
     areas = np.bincount(ids.ravel(), alpha.ravel())
-    return (areas < min(_LEAST_PIECE * size**2 / 2, areas.max()))[ids] & (ids > 0)
+    return (areas < min(_LEAST_PIECE * size**2 / 2, areas.max()))[ids.astype(int)] & (ids > 0)
 
 
 def _ground_in_hair(
