@@ -10,7 +10,7 @@ from typing import Any
 from caricato.engine.checkpoint import Run
 from caricato.engine.onnx_file import to_onnx, verify
 from caricato.engine.task import Task
-from caricato.media.files import write_bytes
+from caricato.media.files import refuse_existing, write_bytes
 from caricato.weights import manifest
 
 
@@ -19,10 +19,13 @@ def add_to_model(task: Task[Any], run: Run, model_folder: Path, overwrite: bool)
     exists = (model_folder / manifest.FILE).exists()
     entries = manifest.read_manifest(model_folder) if exists else {}
     graph = task.graph()
+    file = f"{run.network}.{'json' if graph is None else 'onnx'}"
+    if not overwrite:
+        refuse_existing(model_folder / file)  # Before the conversion, which is slow.
     if graph is None:
-        file, content, details = f"{run.network}.json", json.dumps(task.notes).encode(), {}
+        content, details = json.dumps(task.notes).encode(), {}
     else:
-        file, content, details = f"{run.network}.onnx", to_onnx(graph), graph.details
+        content, details = to_onnx(graph), graph.details
         verify(graph, content)
     write_bytes(model_folder / file, content, overwrite)
     digest = hashlib.sha256(content).hexdigest()
