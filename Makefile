@@ -8,8 +8,9 @@ BIN := .venv/$(SCRIPTS)
 demo: .venv/run.stamp
 	$(BIN)/caricato demo -o demo --overwrite
 
+# A worker holds PyTorch and a browser, so memory limits how many there can be.
 test: .venv/dev.stamp
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

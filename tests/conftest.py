@@ -1,6 +1,7 @@
 """Every picture here comes from two public-domain portraits: NASA's and the US Navy's."""
 
 import io
+import os
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,15 @@ from PIL import Image
 import caricato
 from caricato.cli.main import main
 from caricato.jobs.demo import PORTRAIT
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread_a_worker():
+    """Where tests run side by side, a network's threads would only wait for each other."""
+    with pytest.MonkeyPatch.context() as patch:
+        if "PYTEST_XDIST_WORKER" in os.environ:
+            patch.setattr("caricato.weights.model.usable_cores", lambda: 1)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,7 @@ def test_a_picture_may_be_a_path_bytes_pil_or_an_array(astronaut):
         Image.open(astronaut),
         np.array(Image.open(astronaut)),
     ]
-    first, *rest = (caricato.draw(source, size=128).image for source in sources)
+    first, *rest = (caricato.draw(source, style="photo", size=128).image for source in sources)
     assert all(np.array_equal(first, other) for other in rest)
 
 
@@ -33,11 +33,14 @@ def test_drawing_needs_no_training_library(astronaut):
 
 
 def test_threads_share_an_artist(astronaut, hopper):
-    artist, jobs = caricato.Artist(), [astronaut, hopper] * 3
-    with ThreadPoolExecutor(6) as pool:
-        together = list(pool.map(lambda path: artist.draw(path, frame="head").image, jobs))
-    for path, image in zip(jobs, together, strict=True):
-        assert np.array_equal(image, artist.draw(path, frame="head").image)
+    def draw(path):
+        return artist.draw(path, frame="head", size=200).image
+
+    artist, photos = caricato.Artist(), [astronaut, hopper]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(draw, photos * 2))
+    for image, alone in zip(together, [draw(path) for path in photos] * 2, strict=True):
+        assert np.array_equal(image, alone)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +85,7 @@ def test_a_steep_profile_is_refused_but_does_not_spoil_a_group(group):
 
 def test_save_replaces_a_file_only_when_asked_and_the_input_never(small, tmp_path):
     small.save(source := tmp_path / "me.png")
-    drawn, before = caricato.draw(source), source.read_bytes()
+    drawn, before = caricato.draw(source, style="photo"), source.read_bytes()
     path = drawn.save(tmp_path / "out.png")
     with pytest.raises(errors.OutputError, match="already exists"):
         drawn.save(path)
@@ -120,15 +123,15 @@ def test_a_sheet_holds_each_variant(portrait):
     assert sheet[396:].min() < 100  # The labels.
 
 
-@pytest.mark.parametrize("format", ["gif", "webp"])
-def test_a_morph_runs_from_the_photo_to_the_caricature(portrait, format):
+def test_a_morph_runs_from_the_photo_to_the_caricature(portrait):
     morph = portrait.animate("morph", size=96)
     last = portrait.draw(size=96)
     where = affine.grid(96, 96, last.to_photo)
     photo, inside = affine.sample(portrait.image, where, 0.2), affine.inset(portrait.image, where)
     assert np.abs(morph.frames[0].astype(int) - photo)[inside > 60].mean() < 6
     assert np.array_equal(morph.frames[len(morph.frames) // 2], last.image)
-    assert Image.open(io.BytesIO(morph.encode(format))).n_frames > 20
+    for format in ("gif", "webp"):
+        assert Image.open(io.BytesIO(morph.encode(format))).n_frames > 20
 
 
 def test_a_noise_walk_is_a_smooth_closed_loop(portrait):
@@ -151,5 +154,5 @@ def test_parsing_labels_each_part_where_its_landmarks_are(portrait, face):
 
 
 def test_the_name_of_the_caricature_to_be_like_is_not_recorded(portrait, hopper):
-    drawn = portrait.draw(like=hopper, size=64)
+    drawn = portrait.draw(like=hopper, style="photo", size=64)
     assert "like" not in drawn.settings and b"hopper" not in drawn.encode()

@@ -8,6 +8,8 @@ from PIL import Image
 
 import caricato
 
+QUICKLY = ("--style", "photo")
+
 
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch, small):
@@ -33,7 +35,7 @@ def test_folders_are_mirrored_and_like_names_do_not_collide(run, here, small):
     small.save("in/deep/é 顔", "JPEG")
     (here / "in/notes.txt").write_text("hello")
     (here / "in/._a.jpg").write_text("litter")
-    assert run("draw", "in", "-o", "out", "--style", "photo")[0] == 0
+    assert run("draw", "in", "-o", "out", *QUICKLY)[0] == 0
     assert listing(here / "out") == ["A.png.png", "a.jpg.png", "deep/é 顔.png"]
 
 
@@ -46,7 +48,7 @@ def test_files_of_one_name_from_two_folders(run, here, small):
 def test_a_batch_goes_on_past_bad_files_and_sums_up(run, here, faceless):
     (here / "in/0.jpg").write_bytes(b"")
     faceless.save("in/1.jpg")
-    status, out, err = run("draw", "in", "-o", "out", "--json")
+    status, out, err = run("draw", "in", "-o", "out", "--json", *QUICKLY)
     empty, nobody, good = map(json.loads, out.splitlines())
     assert status == 1 and err.endswith("1 done, 0 skipped, 2 failed\n")
     assert empty["error"].endswith("0.jpg: the file is empty") and not empty["outputs"]
@@ -62,7 +64,7 @@ def test_a_batch_goes_on_past_bad_files_and_sums_up(run, here, faceless):
 def test_an_existing_output_is_kept_unless_asked(run, here):
     (here / "out").mkdir()
     (kept := here / "out/a-1.png").write_bytes(b"mine")
-    command = ("draw", "in", "-o", "out", "--variants", 2, "--size", 64)
+    command = ("draw", "in", "-o", "out", "--variants", 2, "--size", 64, *QUICKLY)
     status, _, err = run(*command)
     assert status == 1 and "--overwrite" in err and listing(here / "out") == ["a-1.png"]
     assert run(*command, "--skip-existing")[0] == 0
@@ -82,7 +84,7 @@ def test_no_input_is_ever_replaced(run, here, small):
 @pytest.mark.parametrize(("output", "made"), [("in/out", "out/a.png"), ("in", "a.png")])
 def test_outputs_inside_the_input_folder_are_not_read_back(run, here, output, made):
     for _ in range(2):
-        assert run("draw", "in", "-o", output, "--overwrite", "--style", "photo")[0] == 0
+        assert run("draw", "in", "-o", output, "--overwrite", *QUICKLY)[0] == 0
     assert listing(here / "in") == ["a.jpg", made]
 
 
@@ -124,7 +126,8 @@ def test_kinds_of_output(run, here, words, made, format):
 
 def test_each_face_of_a_group_gets_its_own_head_and_landmarks(run, here, group):
     Image.fromarray(group).save("group.jpg")
-    assert run("draw", "group.jpg", "-o", "out", "--frame", "head", "--face", "1,3")[0] == 0
+    heads = ("--frame", "head", "--face", "1,3", *QUICKLY)
+    assert run("draw", "group.jpg", "-o", "out", *heads)[0] == 0
     assert run("landmarks", "group.jpg", "-o", "out")[0] == 0
     assert listing(here / "out") == ["group-face1.png", "group-face3.png", "group.txt"]
     assert 600 < np.loadtxt("out/group.txt")[12, 0] < 760
@@ -135,7 +138,7 @@ def test_landmarks_written_can_be_given_back(run):
     points = np.loadtxt("a.txt")
     points[2, 1] += 12
     np.savetxt("a.txt", points)
-    _, out, _ = run("draw", "in/a.jpg", "--landmarks", "a.txt", "--json")
+    _, out, _ = run("draw", "in/a.jpg", "--landmarks", "a.txt", "--json", *QUICKLY)
     assert np.abs(json.loads(out)["faces"][0]["target"] - points).max() < 1
 
 

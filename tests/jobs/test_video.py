@@ -11,7 +11,7 @@ from caricato.core.errors import ImageError
 def film(path, frames, sound="aac"):
     with av.open(str(path), "w") as container:
         video = container.add_stream("libx264", 10, options={"crf": "12"})
-        video.height, video.width = frames[0].shape[:2]
+        video.codec_context.height, video.codec_context.width = frames[0].shape[:2]
         audio = container.add_stream(sound, 48_000, layout="mono")
         tone = np.sin(np.arange(4800 * len(frames)) * 0.05).astype(np.float32)[None] / 2
         samples = av.AudioFrame.from_ndarray(tone, "fltp", "mono")

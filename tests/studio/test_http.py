@@ -11,6 +11,8 @@ from caricato.core.declare import declared
 from caricato.geometry import affine
 from caricato.options import DrawOptions
 
+QUICKLY = {"style": "photo", "size": 100}
+
 
 def pixels(response):
     assert response.status_code == 200, response.text
@@ -30,8 +32,8 @@ def test_http_draws_what_python_draws(client, photo, astronaut, portrait):
 
 def test_like_names_an_uploaded_picture(client, photo, hopper, portrait):
     example = client.post("/api/photos", content=hopper.read_bytes()).json()["id"]
-    drawn = client.post(f"{photo}/draw", json={"like": example, "size": 100})
-    assert np.array_equal(pixels(drawn), portrait.draw(like=hopper, size=100).image)
+    drawn = client.post(f"{photo}/draw", json={"like": example} | QUICKLY)
+    assert np.array_equal(pixels(drawn), portrait.draw(like=hopper, **QUICKLY).image)
 
 
 def test_a_drag_shows_nearly_what_its_landmarks_draw_and_follows_the_options(client, photo):
@@ -71,22 +73,21 @@ def test_a_drag_in_a_group_bends_one_face_and_can_show_it_close(client, couple):
 
 
 def test_a_background_is_uploaded_or_sent_in_the_form(client, photo, astronaut, hopper, portrait):
-    options = {"style": "photo", "size": 100}
-    wanted = portrait.draw(background=hopper, **options).image
+    wanted = portrait.draw(background=hopper, **QUICKLY).image
     held = client.post("/api/files", content=hopper.read_bytes()).json()["id"]
-    drawn = client.post(f"{photo}/draw", json=options | {"background": held})
+    drawn = client.post(f"{photo}/draw", json=QUICKLY | {"background": held})
     files = {"photo": astronaut.read_bytes(), "background": hopper.read_bytes()}
     assert np.array_equal(pixels(drawn), wanted)
-    assert np.array_equal(pixels(client.post("/api/draw", data=options, files=files)), wanted)
+    assert np.array_equal(pixels(client.post("/api/draw", data=QUICKLY, files=files)), wanted)
     client.delete(f"/api/files/{held}")
     assert client.post(f"{photo}/draw", json={"background": held}).json()["code"] == "gone"
 
 
 def test_a_form_draws_what_python_draws(client, astronaut, hopper, portrait):
-    wanted = portrait.draw(feature={"nose": 2, "chin": 0}, like=hopper, size=100).image
+    wanted = portrait.draw(feature={"nose": 2, "chin": 0}, like=hopper, **QUICKLY).image
     files = {"file": astronaut.read_bytes(), "like": hopper.read_bytes()}
     for feature in (["nose=2", "chin=0"], json.dumps({"nose": 2, "chin": 0})):
-        fields = {"size": "100", "feature": feature, "shape": ""}
+        fields = QUICKLY | {"feature": feature, "shape": ""}
         assert np.array_equal(pixels(client.post("/api/draw", data=fields, files=files)), wanted)
 
 

@@ -7,6 +7,7 @@ from caricato.training.enlarger.task import EnlargerTask
 
 TINY = ["--set", "images=2", "--set", "batch=2", "--set", "size=32"]
 PRESETS = [(network, "default") for network in catalogue.TASKS] + [("painter", "paper")]
+FOLDERS = {"reader"}  # Settings that name a folder, which may have any name.
 
 
 def refused(run, *words):
@@ -19,7 +20,7 @@ def refused(run, *words):
 @pytest.mark.parametrize(("network", "preset"), PRESETS)
 def test_a_wrong_value_of_any_setting_gets_one_line_that_names_it(run, tmp_path, network, preset):
     words = (network, tmp_path, "-o", tmp_path / "run", "--recipe", preset, "--set")
-    for key in catalogue.presets(network)[preset].model_dump():
+    for key in catalogue.presets(network)[preset].model_dump().keys() - FOLDERS:
         for value in ("-1", "nan", "wide"):
             assert key in refused(run, *words, f"{key}={value}")
     assert "unknown setting 'wdth'; the settings are images, " in refused(run, *words, "wdth=1")
@@ -46,6 +47,12 @@ def test_what_cannot_be_run_is_named(run, prepared, tmp_path, monkeypatch, wrong
     name = wrong.removeprefix("--set ").strip("-").replace("=", " ").split()[0]
     words = ("painter", prepared, "-o", tmp_path, "--recipe", "paper", *TINY, *wrong.split())
     assert name in refused(run, *words)
+
+
+def test_a_model_to_start_from_that_is_missing_is_named(run, figure_sets, tmp_path):
+    words = ("cutter", *figure_sets, "-o", tmp_path, *TINY, "--set", "reader=nowhere")
+    status, _, errors = run("train", *words)
+    assert status == 1 and "nowhere" in errors and errors.count("\n") == 1
 
 
 def test_a_batch_too_small_to_normalise_is_named(run, prepared, tmp_path):

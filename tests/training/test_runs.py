@@ -27,6 +27,11 @@ def flags(**more):
     return [word for key, value in (TINY | more).items() for word in ("--set", f"{key}={value}")]
 
 
+@pytest.fixture(scope="module")
+def shipped_head(portrait):
+    return portrait.draw(frame="head").image
+
+
 @pytest.mark.parametrize(
     ("network", "recipe", "more"),
     [
@@ -40,7 +45,7 @@ def flags(**more):
     ],
 )
 def test_each_network_trains_exports_and_runs(
-    run, prepared, portrait, tmp_path, network, recipe, more
+    run, prepared, portrait, shipped_head, tmp_path, network, recipe, more
 ):
     folder, model = tmp_path / "run", tmp_path / "model"
     assert run("train", network, prepared, "-o", folder, "--recipe", recipe, *flags(**more))[0] == 0
@@ -48,7 +53,8 @@ def test_each_network_trains_exports_and_runs(
     entry = read_manifest(model)[network]
     assert entry.runs[0]["recipe"] == recipe and entry.terms == "as the training data allows"
     assert b"site-packages" not in entry.read()
-    assert run("export", folder, "-o", model)[0] == 1
+    status, _, errors = run("export", folder, "-o", model)
+    assert status == 1 and "already exists" in errors
 
     loaded = caricato.Artist(model).model
     own = caricato.Portrait(portrait.image, portrait.faces, model=loaded)
@@ -61,7 +67,7 @@ def test_each_network_trains_exports_and_runs(
     elif network == "parser":
         assert not np.array_equal(own.parse().ids, portrait.parse().ids)
     else:
-        assert not np.array_equal(own.draw(frame="head").image, portrait.draw(frame="head").image)
+        assert not np.array_equal(own.draw(frame="head").image, shipped_head)
 
 
 @pytest.mark.parametrize(
