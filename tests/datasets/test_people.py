@@ -11,7 +11,7 @@ from caricato.datasets import figures
 from caricato.datasets.figures import Region
 from caricato.datasets.labelling import save_map
 from caricato.datasets.people import with_figures
-from caricato.datasets.prepared import Item, Mark, load_prepared, read_map
+from caricato.datasets.prepared import FaceLabel, Item, load_prepared, read_map
 from caricato.faces.finder import Finder
 from caricato.geometry import affine
 from caricato.weights.model import Model
@@ -24,7 +24,7 @@ NOSE, HAIR, NECK, FLAG = (125, 224), (35, 225), (183, 224), (100, 40)
 @pytest.fixture
 def item(portrait, face, tmp_path):
     Image.fromarray(portrait.image).save(tmp_path / "a.png")
-    return Item(tmp_path / "a.png", "photo", "a", faces=(Mark(face.frame, face.dense),))
+    return Item(tmp_path / "a.png", "photo", "a", faces=(FaceLabel(face.frame, face.dense),))
 
 
 def labelled(item, face, trust):

@@ -14,7 +14,7 @@ import numpy as np
 from caricato.core import parts
 from caricato.datasets import figures
 from caricato.datasets.labelling import Ask, Labeller, beside, save_map, sure_parts, teacher
-from caricato.datasets.prepared import Item, Mark, read_map
+from caricato.datasets.prepared import FaceLabel, Item, read_map
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
 
@@ -80,7 +80,7 @@ def _on_given_figure(item: Item, path: Path, finder: Finder) -> Item:
     return replace(item, faces=())
 
 
-def _parts(item: Item, mark: Mark, image: np.ndarray, finder: Finder) -> np.ndarray:
+def _parts(item: Item, mark: FaceLabel, image: np.ndarray, finder: Finder) -> np.ndarray:
     if mark is item.faces[0] and item.given_parts and item.parts:
         return read_map(item.parts)
     face, where = finder.reader.read(image, mark.box), affine.grid(*image.shape[1::-1])

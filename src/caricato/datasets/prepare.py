@@ -17,7 +17,7 @@ from caricato.core import parts
 from caricato.core.errors import CaricatoError, DataError, OutputError
 from caricato.datasets.figures import one_person
 from caricato.datasets.labelling import Labeller, beside, save_map
-from caricato.datasets.layouts import LAYOUTS, Entry, Split, read_layout
+from caricato.datasets.layouts import LAYOUTS, RawItem, Split, read_layout
 from caricato.datasets.layouts.entries import split_named
 from caricato.datasets.prepared import INDEX, Credit, Item, Kind, Prepared, load_prepared
 from caricato.geometry import affine
@@ -53,7 +53,7 @@ def prepare(
         raise OutputError(f"{output}: lies inside a source; choose a folder beside it")
     report, credits = Report(), list[Credit]()
 
-    def told(entry: Entry) -> Entry:
+    def told(entry: RawItem) -> RawItem:
         return replace(entry, kind=kind or entry.kind, label_shift=label_shift)
 
     jobs = [
@@ -84,7 +84,7 @@ def prepare(
 def _jobs(
     source: Path,
     split: Split,
-    told: Callable[[Entry], Entry],
+    told: Callable[[RawItem], RawItem],
     own: Credit | None,
     credits: list[Credit],
     report: Report,
@@ -127,7 +127,7 @@ def _copy(item: Item, path: Path) -> Item:
     return copy
 
 
-def _convert(entry: Entry, path: Path) -> Item:
+def _convert(entry: RawItem, path: Path) -> Item:
     original = flatten(read_image(entry.image))
     image, matrix = affine.rescale(original, min(1, LONGEST_SIDE / max(original.shape)))
     height, width = image.shape[:2]

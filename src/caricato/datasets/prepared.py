@@ -32,7 +32,7 @@ class Credit:
 
 
 @dataclass(frozen=True)
-class Mark:
+class FaceLabel:
     """One face of a picture."""
 
     box: Box
@@ -48,7 +48,7 @@ class Item:
     kind: Kind
     name: str
     person: str | None = None
-    faces: tuple[Mark, ...] = ()
+    faces: tuple[FaceLabel, ...] = ()
     """The picture's subject comes first, and `parts` is that face's."""
     given_points: Points | None = None
     """The data set's own 17 or 68 landmarks."""
@@ -84,7 +84,7 @@ class Prepared:
         def plain(value: Any) -> Any:
             if isinstance(value, Path):
                 return value.relative_to(folder).as_posix()
-            if isinstance(value, Mark):
+            if isinstance(value, FaceLabel):
                 return vars(value) | {"box": np.array(astuple(value.box))}
             return value.astype(float).round(3).tolist()
 
@@ -123,7 +123,7 @@ def _item(stored: dict[str, Any], folder: Path) -> Item:
     names = ("image", "parts", "outline", "figures")  # Version 1 has no figures.
     files = {key: folder / stored[key] for key in names if stored.get(key)}
     faces = tuple(
-        Mark(Box(*face["box"]), array(face["points"]), face["origin"], face["score"])
+        FaceLabel(Box(*face["box"]), array(face["points"]), face["origin"], face["score"])
         for face in stored["faces"]
     )
     item = Item(**stored | files)

@@ -14,7 +14,7 @@ from caricato.artist import Artist
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Points
 from caricato.core.errors import DataError, NoFaceError
-from caricato.datasets.layouts import Entry, read_layout
+from caricato.datasets.layouts import RawItem, read_layout
 from caricato.datasets.prepared import INDEX, load_prepared, read_map
 
 Track = Callable[[Sequence[Any]], Iterable[Any]]
@@ -22,12 +22,12 @@ WORST = 20.0
 """The error of a missed face, and the most that any one face can add."""
 
 
-def measuring_set(folder: Path) -> list[Entry]:
+def measuring_set(folder: Path) -> list[RawItem]:
     """A prepared set, or a data set's test split, or all of a folder that has no splits."""
     if not (folder / INDEX).exists():
         return [entry for entry in read_layout(folder)[1] if entry.split != "train"]
     return [
-        Entry(
+        RawItem(
             item.image,
             item.kind,
             item.person,

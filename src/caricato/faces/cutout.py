@@ -13,7 +13,7 @@ from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
 from caricato.faces import matting
 from caricato.faces.face import Face
-from caricato.faces.looks import Look, blended, look_at
+from caricato.faces.scans import Scan, blended, scan_person
 from caricato.geometry import affine
 from caricato.geometry.blend import ramp
 from caricato.geometry.view import View
@@ -38,7 +38,7 @@ def cut_out(
     Without `body`, the maps end a little beyond the head.
     """
     boxes = [other.frame for other in others if other is not face]
-    return Cutout(photo, face, look_at(model, photo, face.frame, boxes, body))
+    return Cutout(photo, face, scan_person(model, photo, face.frame, boxes, body))
 
 
 class Cutout:
@@ -49,13 +49,13 @@ class Cutout:
     `likely` is the chance of `person`, before any edge is decided.
     """
 
-    def __init__(self, photo: Pixels, face: Face, looks: list[Look]) -> None:
-        self._photo, self._face, self._looks = photo, face, looks
+    def __init__(self, photo: Pixels, face: Face, scans: list[Scan]) -> None:
+        self._photo, self._face, self._scans = photo, face, scans
 
     def at(self, name: Name, where: np.ndarray) -> np.ndarray:
         """float32 from 0 to 1, at a float32 grid (height × width × 2) of the photo's positions.
 
-        It is 0 beyond what was looked at. Hair lies within the head, head and skin within the
+        It is 0 beyond what was scanned. Hair lies within the head, head and skin within the
         person, and the person within anyone.
         """
         if name == "person":
@@ -64,14 +64,14 @@ class Cutout:
             return np.minimum(self._head.at(where), self._person.at(where))
         if name == "likely":
             return 0.5 + 0.5 * np.tanh(self._person_logits(where) / 2)
-        chance = _chance(blended(self._looks, name, where))
+        chance = _chance(blended(self._scans, name, where))
         if name == "anyone":
             return np.maximum(chance * _on(self._photo, where), self._person.at(where))
         return np.minimum(chance, self.at("head" if name == "hair" else "person", where))
 
     def outline(self, name: Name) -> Points:
         """Points round the map's largest piece, in the photo's pixels. An empty map has none."""
-        view = self._looks[0].view if name == "anyone" else self._person.view
+        view = self._scans[0].view if name == "anyone" else self._person.view
         mask = (self.at(name, view.grid()) > 0.5).view(np.uint8)
         lines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         if not lines:
@@ -87,8 +87,8 @@ class Cutout:
         return self._matte("head")
 
     def _matte(self, name: Name) -> _Matte:
-        photo, looks, box = self._photo, self._looks, self._face.frame
-        found = np.vstack([box.corners(), *(look.points_on(name, photo) for look in looks)])
+        photo, scans, box = self._photo, self._scans, self._face.frame
+        found = np.vstack([box.corners(), *(scan.points_on(name, photo) for scan in scans)])
         whole = View.whole(photo)
         ground, _ = whole.window(View.around(found, margin=_MARGIN * box.size).corners())
         view = ground.scaled(min(1, _CELLS / box.size))
@@ -102,18 +102,18 @@ class Cutout:
         # The colours' spread is wanted, so they are picked from a finer copy, not averaged.
         finer = affine.rescale(pixels, min(1, 2 * view.width / pixels.shape[1]))[0]
         colours = cv2.resize(finer, logits.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-        hair = _chance(blended(looks, "hair", where))
+        hair = _chance(blended(scans, "hair", where))
         return _Matte(view, matting.coefficients(logits, hair, colours, size), pixels)
 
     def _person_logits(self, where: np.ndarray) -> np.ndarray:
         """What is surely somebody's goes to both of two neighbours, rather than to neither."""
-        somebody = (blended(self._looks, "anyone", where) / 2 - 0.5).clip(0, 1)
-        person = blended(self._looks, "person", where) + _SHARED * somebody
+        somebody = (blended(self._scans, "anyone", where) / 2 - 0.5).clip(0, 1)
+        person = blended(self._scans, "person", where) + _SHARED * somebody
         return person + _READER_ON_HAIR * _logit(self._face.head_at(where)).clip(0)
 
     def _head_logits(self, where: np.ndarray, size: float) -> np.ndarray:
         """The reader sees the head larger than the cutter does, and has a say in its outline."""
-        person, head = self._person_logits(where), blended(self._looks, "head", where)
+        person, head = self._person_logits(where), blended(self._scans, "head", where)
         across, down = cv2.split(cv2.transform(where, affine.invert(self._face.frame.matrix)))
         face = _logit(self._face.head_at(where))
         # The reader's head has no hat or ears, so where they may be, its outline speaks.

@@ -10,7 +10,7 @@ import numpy as np
 
 from caricato.core.errors import DataError
 from caricato.datasets.figures import Region
-from caricato.datasets.layouts.entries import Entry, Tree, split_named
+from caricato.datasets.layouts.entries import RawItem, Tree, split_named
 from caricato.datasets.prepared import read_map
 
 # Its background, skin, hair, hat, glasses and clothes.
@@ -31,11 +31,11 @@ def fits(tree: Tree) -> bool:
         return False
 
 
-def entries(tree: Tree) -> Iterator[Entry]:
+def entries(tree: Tree) -> Iterator[RawItem]:
     for folder in _FOLDERS:
         for path in tree.under(f"{folder}images"):
             labels = tree.file(f"{folder}labels/{path.stem}.png")
-            yield Entry(
+            yield RawItem(
                 path,
                 regions=partial(_regions, labels) if labels else None,
                 split=split_named(folder[:-1]) if folder else None,

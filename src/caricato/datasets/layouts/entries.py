@@ -20,7 +20,7 @@ Split = Literal["train", "test"]
 
 
 @dataclass(frozen=True)
-class Entry:
+class RawItem:
     """A picture as a data set has it. Labels load on demand, so one bad file spoils one entry."""
 
     image: Path

@@ -14,7 +14,7 @@ from caricato.core import landmarks, parts
 from caricato.core.arrays import Points
 from caricato.core.errors import DataError
 from caricato.datasets.layouts.entries import (
-    Entry,
+    RawItem,
     Split,
     Tree,
     ids_in,
@@ -55,7 +55,7 @@ _CELEBA_LAST_TRAINING = 162_770  # CelebA's later files are for validation and t
 _JAW_SLACK = 0.03  # How far a cheek may lie beyond its landmarks, in sizes of the face.
 
 
-def helen(tree: Tree) -> Iterator[Entry]:
+def helen(tree: Tree) -> Iterator[RawItem]:
     def ids(name: str) -> np.ndarray:
         layers = [tree.file(f"labels/{name}/{name}_lbl{k:02}.png") for k in range(len(parts.PARTS))]
         if not all(layers):
@@ -66,14 +66,14 @@ def helen(tree: Tree) -> Iterator[Entry]:
     held_out = {line.replace(",", " ").split()[-1] for line in lists}
     for path in tree.under("images"):
         split: Split = "test" if path.stem in held_out else "train"
-        yield Entry(path, parts=partial(ids, path.stem), split=split)
+        yield RawItem(path, parts=partial(ids, path.stem), split=split)
 
 
-def helen_star(tree: Tree) -> Iterator[Entry]:
+def helen_star(tree: Tree) -> Iterator[RawItem]:
     for path in tree.pictures:
         if path.stem.lower().endswith("_image"):
             name, folders = path.stem[: -len("_image")], tree.key(path).split("/")[:-1]
-            yield Entry(
+            yield RawItem(
                 path,
                 parts=ids_in(tree.beside(path, f"{name}_label.png")),
                 points=pts_in(tree.beside(path, f"{name}.pts")),
@@ -82,7 +82,7 @@ def helen_star(tree: Tree) -> Iterator[Entry]:
             )
 
 
-def lapa(tree: Tree) -> Iterator[Entry]:
+def lapa(tree: Tree) -> Iterator[RawItem]:
     def points(path: Path) -> Points:
         return read_points(path, 106)[_LAPA]
 
@@ -93,7 +93,7 @@ def lapa(tree: Tree) -> Iterator[Entry]:
         for path in tree.under(f"{folder}/images"):
             marks = tree.file(f"{folder}/landmarks/{path.stem}.txt")
             labels = tree.file(f"{folder}/labels/{path.stem}.png")
-            yield Entry(
+            yield RawItem(
                 path,
                 parts=partial(earless, labels, marks) if labels and marks else ids_in(labels),
                 points=partial(points, marks) if marks else None,
@@ -113,7 +113,7 @@ def _without_ears(ids: np.ndarray, points: Points) -> np.ndarray:
     return np.where((ids == parts.SKIN) & beyond & below_brows, parts.BACKGROUND, ids)
 
 
-def celeba(tree: Tree) -> Iterator[Entry]:
+def celeba(tree: Tree) -> Iterator[RawItem]:
     def ids(name: str) -> np.ndarray:
         number = int(name)
         stem = f"CelebAMask-HQ-mask-anno/{number // 2000}/{number:05}"
@@ -132,10 +132,10 @@ def celeba(tree: Tree) -> Iterator[Entry]:
     held_out = {int(own) for own, _ in rows} - training
     for path in tree.under("CelebA-HQ-img"):
         split: Split = "test" if path.stem.isdecimal() and int(path.stem) in held_out else "train"
-        yield Entry(path, parts=partial(ids, path.stem), split=split if rows else None)
+        yield RawItem(path, parts=partial(ids, path.stem), split=split if rows else None)
 
 
-def labelled(tree: Tree) -> Iterator[Entry]:
+def labelled(tree: Tree) -> Iterator[RawItem]:
     for path in tree.under("images"):
         name = Path(tree.key(path)).relative_to("images").with_suffix(".png").as_posix()
-        yield Entry(path, parts=ids_in(tree.file(f"labels/{name}")))
+        yield RawItem(path, parts=ids_in(tree.file(f"labels/{name}")))

@@ -15,7 +15,7 @@ from caricato.core import parts
 from caricato.core.arrays import Pixels, Points
 from caricato.core.errors import DataError
 from caricato.datasets.labelling import beside, save_map
-from caricato.datasets.prepared import Credit, Item, Mark, Prepared, load_prepared, read_map
+from caricato.datasets.prepared import Credit, FaceLabel, Item, Prepared, load_prepared, read_map
 from caricato.engine.outlines import as_drawn
 from caricato.faces.face import likeliest
 from caricato.geometry import affine, lens
@@ -90,7 +90,7 @@ def _adapt(photo: Item, path: Path, adaptations: Adaptations, rng: Generator) ->
     image[~affine.falls_on(ids, where)] = lens.FILL
     Image.fromarray(image).save(path, quality=96, subsampling=0)
     adapted = adaptations.warper or adaptations.texture
-    mark = Mark(Box.around(points), points, photo.faces[0].origin)
+    mark = FaceLabel(Box.around(points), points, photo.faces[0].origin)
     item = Item(
         path, "caricature" if adapted else "photo", photo.name, faces=(mark,), given_parts=True
     )

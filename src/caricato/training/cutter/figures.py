@@ -22,7 +22,7 @@ cached_map = lru_cache(6000)(read_map)
 
 
 @dataclass(frozen=True)
-class Layer:
+class LaidFigure:
     """A figure's picture in a view."""
 
     pixels: Pixels
@@ -41,7 +41,7 @@ class Layer:
 
 
 @dataclass(frozen=True)
-class Figure:
+class LabelledFigure:
     item: Item
     figures: Path
     number: int
@@ -62,7 +62,7 @@ class Figure:
         angle = (box.angle if level else 0) + 0.1 * rng.normal()
         return affine.chain(affine.turning(angle) * (*sides, 0), affine.shifting(box.x, box.y))
 
-    def laid(self, frame: Affine, where: np.ndarray, view: Affine, rng: Generator) -> Layer:
+    def laid(self, frame: Affine, where: np.ndarray, view: Affine, rng: Generator) -> LaidFigure:
         """The picture at `where`, the grid of a view whose pixels `view` maps to face sizes."""
         image, found = cached_map(self.item.image), cached_map(self.figures)
         if self.group == "labelled":
@@ -76,10 +76,12 @@ class Figure:
         codes[~on_picture] = UNKNOWN
         inward = affine.invert(matrix)
         others = [m.box.moved(inward) for n, m in enumerate(self.item.faces) if n != self.number]
-        return Layer(affine.sample(image, where, scale, fill=lens.FILL), codes, on_picture, others)
+        return LaidFigure(
+            affine.sample(image, where, scale, fill=lens.FILL), codes, on_picture, others
+        )
 
 
-def figures_of(item: Item) -> list[Figure]:
+def figures_of(item: Item) -> list[LabelledFigure]:
     if not item.figures:
         return []
     found = cached_map(item.figures)
@@ -92,7 +94,9 @@ def figures_of(item: Item) -> list[Figure]:
     is_worn = (found[..., 1] == Region.HEADWEAR) | (found[..., 1] == Region.HEAD)
     worn = np.bincount(found[..., 0][is_worn], minlength=256)
     return [
-        Figure(item, item.figures, n - 1, group, areas[UNKNOWN] / areas[n], worn[n] > least_hat)
+        LabelledFigure(
+            item, item.figures, n - 1, group, areas[UNKNOWN] / areas[n], worn[n] > least_hat
+        )
         for n, least_hat in enumerate((0.4 * mark.box.size**2 for mark in item.faces), 1)
         if areas[n]
     ]

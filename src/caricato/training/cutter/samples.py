@@ -18,9 +18,15 @@ from caricato.faces.guide import guide
 from caricato.geometry import affine
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
-from caricato.training.cutter.figures import Figure, Group, Layer, cached_map, figures_of
+from caricato.training.cutter.figures import (
+    Group,
+    LabelledFigure,
+    LaidFigure,
+    cached_map,
+    figures_of,
+)
 
-# For each group: its share of the samples, and how many of those are wide looks, get another
+# For each group: its share of the samples, and how many of those are wide scans, get another
 # ground, and get neighbours.
 _GROUPS: dict[Group, tuple[float, float, float, float]] = {
     "labelled": (0.36, 0.75, 0.35, 0.35),
@@ -77,8 +83,8 @@ class CutterSamples:
             "codes": layer.codes,
         }
 
-    def _placed(self, figure: Figure, frame: Affine, wide: bool, rng: Generator) -> Box:
-        """Where the face lies in the view, which keeps to the picture as a real look does."""
+    def _placed(self, figure: LabelledFigure, frame: Affine, wide: bool, rng: Generator) -> Box:
+        """Where the face lies in the view, which keeps to the picture as a real scan does."""
         picture = View.whole(cached_map(figure.item.image))
         corners = affine.apply(affine.invert(frame), picture.corners())
         low, high, sides = corners.min(0), corners.max(0), np.array([self.width, self.height])
@@ -92,7 +98,7 @@ class CutterSamples:
         x, y = wanted.clip(*ends).clip(0.3 * size, sides - 0.3 * size)
         return Box(x, y, size, size)
 
-    def _layer(self, figure: Figure, frame: Affine, box: Box, rng: Generator) -> Layer:
+    def _layer(self, figure: LabelledFigure, frame: Affine, box: Box, rng: Generator) -> LaidFigure:
         view = affine.invert(box.matrix * (2, 2, 1))
         return figure.laid(frame, affine.grid(self.width, self.height, view), view, rng)
 
@@ -104,7 +110,7 @@ class CutterSamples:
             piece = cv2.GaussianBlur(piece, (0, 0), rng.uniform(1, 4))
         return augment.recolour(piece[:, : self.width], rng)
 
-    def _elsewhere(self, layer: Layer, rng: Generator) -> Layer:
+    def _elsewhere(self, layer: LaidFigure, rng: Generator) -> LaidFigure:
         cover = np.maximum(layer.cover(), ~layer.on_picture)
         codes = np.where(layer.person | ~layer.on_picture, layer.codes, NOBODY)
         scene = self._scene(rng)
@@ -113,7 +119,9 @@ class CutterSamples:
         pixels = _over(layer.pixels, scene, cover)
         return replace(layer, pixels=pixels, codes=codes, others=[])
 
-    def _with_neighbour(self, layer: Layer, own: Box, wide: bool, rng: Generator) -> Layer:
+    def _with_neighbour(
+        self, layer: LaidFigure, own: Box, wide: bool, rng: Generator
+    ) -> LaidFigure:
         pool = self.full_length if wide or rng.random() < 0.25 else self.pastable
         figure = pool[rng.integers(len(pool))]
         size = own.size * np.exp(0.18 * rng.normal())
@@ -129,7 +137,7 @@ class CutterSamples:
         pixels = _over(other.pixels, layer.pixels, cover)
         return replace(layer, pixels=pixels, codes=codes, others=[*layer.others, box])
 
-    def _behind_table(self, layer: Layer, own: Box, rng: Generator) -> Layer:
+    def _behind_table(self, layer: LaidFigure, own: Box, rng: Generator) -> LaidFigure:
         rows, columns = np.indices(layer.codes.shape, np.float32)
         edge = own.y + rng.uniform(2.5, 6) * own.size + 0.15 * rng.normal() * (columns - own.x)
         cover = (rows - edge).clip(0, 1).astype(np.float32) * layer.on_picture
@@ -141,7 +149,7 @@ def _over(top: Pixels, under: Pixels, cover: np.ndarray) -> Pixels:
     return cv2.blendLinear(top, under, cover, 1 - cover)
 
 
-def _like_hair(pixels: Pixels, part: np.ndarray, layer: Layer, rng: Generator) -> Pixels:
+def _like_hair(pixels: Pixels, part: np.ndarray, layer: LaidFigure, rng: Generator) -> Pixels:
     """Pixels tinted so that a part of them has about the colour of a figure's hair."""
     hair = layer.codes == Region.HAIR
     if not (hair.any() and part.any()):

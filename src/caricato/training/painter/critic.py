@@ -50,7 +50,7 @@ class FrozenResNet(ResNet):
         self.load_state_dict(_fold(whole).state_dict())
 
 
-class Head(nn.Module):
+class CriticHead(nn.Module):
     """Judges features and the mask, for a given style and noise."""
 
     def __init__(self, widths: Sequence[int], strides: Sequence[int], styles: int) -> None:
@@ -82,12 +82,12 @@ class ProjectedCritic(nn.Module):
     def __init__(self, styles: int) -> None:
         super().__init__()
         self.trunk = FrozenResNet()
-        self.pixels = Head((3, 32, 64, 96), (2, 2, 2), styles)
+        self.pixels = CriticHead((3, 32, 64, 96), (2, 2, 2), styles)
         self.stages = nn.ModuleList(
             [
-                Head((64, 64, 96), (2, 1), styles),
-                Head((128, 96, 96), (1, 2), styles),
-                Head((256, 128, 128), (1, 1), styles),
+                CriticHead((64, 64, 96), (2, 1), styles),
+                CriticHead((128, 96, 96), (1, 2), styles),
+                CriticHead((256, 128, 128), (1, 1), styles),
             ]
         )
 
@@ -98,7 +98,7 @@ class ProjectedCritic(nn.Module):
         last, features = self.last(images, masks), self.trunk(images)[1:]
         logits = [self.pixels.judge(last, noise, styles)]
         for head, stage in zip(self.stages, features, strict=True):
-            assert isinstance(head, Head)
+            assert isinstance(head, CriticHead)
             logits.append(head.judge(head.last(2 * stage, masks), noise, styles))
         # Place by place, paint soon passes for art; the sum of all places does not.
         logits += [3 * opinion.mean((1, 2)) for opinion in logits[-2:]]

@@ -23,7 +23,7 @@ _SHARP = slice(1, 4)  # Hair, eyes and teeth, whose borders are wanted to the pi
 _GAINS = (1, 1, 1, 0.3)  # Of those and of the paper, which varies far more.
 
 
-class Stroke(nn.Module):
+class ModulatedConv(nn.Module):
     """A convolution whose channels the style and the noise turn up or down."""
 
     def __init__(self, inputs: int, outputs: int, stride: int = 1, gain: float = 1) -> None:
@@ -73,11 +73,13 @@ class PainterNet(nn.Module):
         self.styles = nn.Embedding(len(colourful), _CODE)
         self.manners = nn.Embedding(len(colourful), 4 * _CODE)
         nn.init.normal_(self.manners.weight, std=0.2)
-        self.down = nn.ModuleList(Stroke(a, b, 2) for a, b in itertools.pairwise([8, *widths]))
-        self.inward = nn.ModuleList(Stroke(w, w, gain=0.4) for w in widths)
+        self.down = nn.ModuleList(
+            ModulatedConv(a, b, 2) for a, b in itertools.pairwise([8, *widths])
+        )
+        self.inward = nn.ModuleList(ModulatedConv(w, w, gain=0.4) for w in widths)
         self.narrow = nn.ModuleList(nn.Conv2d(b, a, 1) for a, b in itertools.pairwise(widths))
         self.outward = nn.ModuleList(
-            nn.ModuleList(Stroke(w, w, gain=0.4) for _ in range(2)) for w in widths[:-1]
+            nn.ModuleList(ModulatedConv(w, w, gain=0.4) for _ in range(2)) for w in widths[:-1]
         )
         self.spread = nn.Conv2d(width, 16, 1)
         self.edges = nn.Conv2d(3, 16, 3, padding=1)
@@ -110,8 +112,8 @@ class PainterNet(nn.Module):
             skips.append(x := x + inward(x, code))
         for level in reversed(range(len(self.narrow))):
             x = double(self.narrow[level](x)) + skips[level]
-            for stroke in self.outward[level].children():
-                x = x + stroke(x, code)
+            for conv in self.outward[level].children():
+                x = x + conv(x, code)
         painted = self._finished(double(self.spread(x)), photos, parts, paper)
         grey = painted.mean(1, keepdim=True)
         return grey + (painted - grey) * self.colourful[styles][:, None, None, None]

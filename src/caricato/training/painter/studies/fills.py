@@ -17,7 +17,7 @@ from caricato.training.painter.studies.filters import (
     ratios,
     slope,
 )
-from caricato.training.painter.studies.sitter import Sitter
+from caricato.training.painter.studies.survey import Survey
 
 # Curves are the photo's values, and then the study's. Blacks are lifted so that lines show.
 _CLOTH_LIGHT, _CLOTH_RICHNESS = ((0, 20, 55, 85, 100), (15, 28, 61, 90, 97)), 1.15
@@ -37,9 +37,9 @@ _DEEPEST, _MODELLING = 1.9, 4.2
 _UNDER_CHIN, _UNDER_HAIR, _ROUNDING = 0.9, 0.6, 0.6
 
 
-def things(sitter: Sitter) -> tuple[np.ndarray, np.ndarray]:
+def things(survey: Survey) -> tuple[np.ndarray, np.ndarray]:
     """Clothes in a few folds, and a ground that is broader and quieter still."""
-    person, near = sitter.parts.person, cv2.medianBlur(sitter.broad.combed(sitter.even), 5)
+    person, near = survey.parts.person, cv2.medianBlur(survey.broad.combed(survey.even), 5)
     half = cv2.resize(near, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     flat = cv2.resize(flattened(half, _FOLD, 3), person.shape[::-1], interpolation=cv2.INTER_CUBIC)
     cloth = _crisp(mix(flat, near, ramp(np.linalg.norm(near - flat, axis=2), *_PATTERN)))
@@ -52,15 +52,15 @@ def things(sitter: Sitter) -> tuple[np.ndarray, np.ndarray]:
     return mix(ground, cloth, person), shade * person
 
 
-def hair(sitter: Sitter) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def hair(survey: Survey) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """With the beard. The third map is the partings between locks, as clear in any hair."""
-    lab, flow, mask = sitter.lab, sitter.broad, sitter.parts.hair + sitter.beard
+    lab, flow, mask = survey.lab, survey.broad, survey.parts.hair + survey.beard
     strands = mean_over(flow.combed(lab), mask**2, 2)
     colour = mix(mean_over(lab, mask**2, 12), strands, 0.35 * mask)
     colour[..., 0] = np.interp(colour[..., 0], *_HAIR_LIGHT)
     colour[..., 1:] *= _HAIR_RICHNESS
-    colour = mix(colour, mean_over(lab, sitter.beard, 3) * _BEARD, ramp(sitter.beard, 0, 0.2))
-    light = ratios(mean_over(sitter.light, mask**2, 0.9))
+    colour = mix(colour, mean_over(lab, survey.beard, 3) * _BEARD, ramp(survey.beard, 0, 0.2))
+    light = ratios(mean_over(survey.light, mask**2, 0.9))
     masses = flow.combed(blur(light, 1.2)) - mean_over(light, mask**2, 12)
     masses /= np.sqrt(mean_over(masses**2, mask, 12)) + 0.04
     locks = flow.combed(flow.valleys(light, 2.2))
@@ -68,59 +68,59 @@ def hair(sitter: Sitter) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return colour, (_SHEEN * masses - _PARTINGS * locks).clip(-2, 2.8), locks
 
 
-def skin(sitter: Sitter) -> tuple[np.ndarray, np.ndarray]:
+def skin(survey: Survey) -> tuple[np.ndarray, np.ndarray]:
     """One warm colour of the photo's own lightness, modelled by the largest forms alone."""
-    parts, size, bare = sitter.parts, sitter.size, sitter.bare * (1 - sitter.beard)
-    light = np.ascontiguousarray(sitter.even[..., 0])
+    parts, size, bare = survey.parts, survey.size, survey.bare * (1 - survey.beard)
+    light = np.ascontiguousarray(survey.even[..., 0])
     lit = bare * ramp(light / (mean_over(light, bare, 0.2 * size) + 1), 0.7, 1.05)
-    local = mean_over(sitter.even, lit * (0.3 + 0.7 * parts.face), 0.2 * size)
+    local = mean_over(survey.even, lit * (0.3 + 0.7 * parts.face), 0.2 * size)
 
     # What lies on the face is labelled skin too, but is far darker or of another colour.
-    combed, chroma = sitter.fine.combed(sitter.even), np.hypot(local[..., 1], local[..., 2])
+    combed, chroma = survey.fine.combed(survey.even), np.hypot(local[..., 1], local[..., 2])
     ratio = (combed[..., 0] + 8) / (local[..., 0] + 8)
     tint = np.linalg.norm(blur(combed[..., 1:] - local[..., 1:], 1.5), axis=2) / (chroma + 12)
     tinted = ramp(tint, *_TOO_TINTED) * ramp(ratio, 1.12, 1)  # Glare is skin all the same.
     other = np.maximum(ramp(ratio, *_TOO_DARK) * (0.25 + 0.5 * parts.face), tinted)
     other *= 1 - ramp(blur(parts.brows + parts.eyes, 0.02 * size), 0.02, 0.2)
-    shade = _modelled(sitter, ratio, bare * (1 - other))
-    return mix(_warmed(sitter, local, chroma), combed, other), shade * (1 - other)
+    shade = _modelled(survey, ratio, bare * (1 - other))
+    return mix(_warmed(survey, local, chroma), combed, other), shade * (1 - other)
 
 
-def _warmed(sitter: Sitter, local: np.ndarray, chroma: np.ndarray) -> np.ndarray:
+def _warmed(survey: Survey, local: np.ndarray, chroma: np.ndarray) -> np.ndarray:
     light, hue = local[..., 0], np.arctan2(local[..., 2], local[..., 1])
     hue += _WARMING * np.sin(_WARM_HUE - hue)
     rich = np.minimum(np.interp(chroma, *_SKIN_CHROMA), 8 + 0.5 * light)
     colour = np.dstack([np.interp(light, *_SKIN_LIGHT), rich * np.cos(hue), rich * np.sin(hue)])
-    glow = sitter.on_cheeks((0.42, 0.28, 0.3), 0.11) + 0.6 * sitter.spot(sitter.points[30], 0.055)
-    glow *= sitter.parts.face * sitter.colourful * sitter.complexion[0]
+    glow = survey.on_cheeks((0.42, 0.28, 0.3), 0.11) + 0.6 * survey.spot(survey.points[30], 0.055)
+    glow *= survey.parts.face * survey.colourful * survey.complexion[0]
     return (colour + glow[..., None] * _BLUSH).astype(np.float32)
 
 
-def _modelled(sitter: Sitter, ratio: np.ndarray, bare: np.ndarray) -> np.ndarray:
+def _modelled(survey: Survey, ratio: np.ndarray, bare: np.ndarray) -> np.ndarray:
     """Closely on the nose and the smile, and broadly elsewhere."""
-    p, size, face = sitter.points, sitter.size, sitter.parts.face
-    nose = 0.95 * sitter.along(p[[27, 31, 33, 35]], 0.12, filled=True)
-    smile = 0.75 * sitter.along(p[[31, 48, 57, 54, 35]], 0.2, filled=True)
-    closeness = np.max([0.5 - 0.55 * sitter.hollows, nose, smile], 0)
+    p, size, face = survey.points, survey.size, survey.parts.face
+    nose = 0.95 * survey.along(p[[27, 31, 33, 35]], 0.12, filled=True)
+    smile = 0.75 * survey.along(p[[31, 48, 57, 54, 35]], 0.2, filled=True)
+    closeness = np.max([0.5 - 0.55 * survey.hollows, nose, smile], 0)
     broad, close = (mean_over(ratio, bare, width * size) for width in (_BROAD_FORMS, _CLOSE_FORMS))
     shade = 0.1 + _DEEPEST * np.tanh(_MODELLING * (mix(broad, close, closeness) - 1))
 
     # An artist's own light, from the upper left, whatever the photo's was.
-    tip = sitter.spot(0.75 * p[30] + 0.25 * p[29], 0.028)
-    shade += face * (tip + 0.55 * sitter.on_cheeks((0.3, 0.45, 0.25), 0.07) + _glow(sitter))
+    tip = survey.spot(0.75 * p[30] + 0.25 * p[29], 0.028)
+    shade += face * (tip + 0.55 * survey.on_cheeks((0.3, 0.45, 0.25), 0.07) + _glow(survey))
     shade -= _UNDER_CHIN * moved(blur(face, 0.015 * size), 0.01 * size, 0.1 * size) * (1 - face)
-    shade -= _UNDER_HAIR * moved(blur(sitter.parts.hair, 0.02 * size), 0.02 * size, 0.035 * size)
+    shade -= _UNDER_HAIR * moved(blur(survey.parts.hair, 0.02 * size), 0.02 * size, 0.035 * size)
     shade -= _ROUNDING * face * ramp(moved(blur(face, 0.07 * size), -0.03 * size, 0), 0.97, 0.5)
     return np.maximum(shade, -2)
 
 
-def _glow(sitter: Sitter) -> np.ndarray:
+def _glow(survey: Survey) -> np.ndarray:
     """On the forehead, down the nose, on the chin, and in the sockets, which photos make dark."""
-    p = sitter.points
-    forehead = 0.9 * sitter.spot(0.3 * p[21] + 0.25 * p[22] + 0.45 * p[70], 0.14)
-    sockets = 0.45 * sitter.on_cheeks((0.05, 0.85, 0.1), 0.07)
-    chin = 0.6 * sitter.spot(0.55 * p[8] + 0.45 * p[57], 0.09)
-    return forehead + sockets + chin + 0.4 * sitter.along(p[[27, 29]], 0.05)
+    p = survey.points
+    forehead = 0.9 * survey.spot(0.3 * p[21] + 0.25 * p[22] + 0.45 * p[70], 0.14)
+    sockets = 0.45 * survey.on_cheeks((0.05, 0.85, 0.1), 0.07)
+    chin = 0.6 * survey.spot(0.55 * p[8] + 0.45 * p[57], 0.09)
+    return forehead + sockets + chin + 0.4 * survey.along(p[[27, 29]], 0.05)
 
 
 def _crisp(lab: np.ndarray) -> np.ndarray:

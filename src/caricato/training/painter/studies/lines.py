@@ -7,7 +7,7 @@ import numpy as np
 
 from caricato.geometry.blend import ramp
 from caricato.training.painter.studies.filters import blur, depth, gradient, ratios, slope
-from caricato.training.painter.studies.sitter import Sitter
+from caricato.training.painter.studies.survey import Survey
 
 # How deep a valley of lightness must be to get a line.
 _CONTOUR, _CREASE, _FOLD, _LOCK = 0.06, 0.025, 0.022, 0.55
@@ -18,24 +18,24 @@ _SHORTEST = 10  # Pixels. A shorter mark would read as a blemish.
 _AWAY = np.array([0.6, 0.8], np.float32)  # From the light.
 
 
-def lines_of(sitter: Sitter, locks: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
+def lines_of(survey: Survey, locks: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """The main lines and the lesser ones."""
-    parts, bare, beard = sitter.parts, sitter.bare, sitter.beard
-    creases = sitter.fine.valleys(ratios(blur(sitter.light, 0.9)), 2.2)
+    parts, bare, beard = survey.parts, survey.bare, survey.beard
+    creases = survey.fine.valleys(ratios(blur(survey.light, 0.9)), 2.2)
     creases *= 1 - (parts.eyes + parts.teeth + parts.brows).clip(0, 1)
-    telling = _telling(sitter, creases) * parts.skin * (1 - 0.6 * beard)
-    telling = np.maximum(telling, _FRAMES * sitter.spectacles)
-    even = blur(ratios(blur(np.ascontiguousarray(sitter.even[..., 0]), 0.8)), 0.7)
-    folds = sitter.broad.combed(sitter.fine.valleys(even, 2.4))
+    telling = _telling(survey, creases) * parts.skin * (1 - 0.6 * beard)
+    telling = np.maximum(telling, _FRAMES * survey.spectacles)
+    even = blur(ratios(blur(np.ascontiguousarray(survey.even[..., 0]), 0.8)), 0.7)
+    folds = survey.broad.combed(survey.fine.valleys(even, 2.4))
     # A border gets a line only where the photo shows one, so a wrong map draws nothing.
-    seen = blur(ramp(blur(slope(blur(sitter.lab, 1)), 1.5), 0.6, 2.2), 2)
+    seen = blur(ramp(blur(slope(blur(survey.lab, 1)), 1.5), 0.6, 2.2), 2)
     # The pen bears down on the side that faces away from the light.
-    weight = 0.2 * (sitter.size / 140 - 1) - 5 * gradient(blur(parts.person, 4)) @ _AWAY
+    weight = 0.2 * (survey.size / 140 - 1) - 5 * gradient(blur(parts.person, 4)) @ _AWAY
     main = [
         _pen(creases * np.maximum(telling, 0.25 * bare * (1 - beard)), _CONTOUR),
         _OUTLINE + weight - np.abs(depth(parts.person) - 0.3) - 3 * ramp(seen, 0.8, 0.3),
         _HEM - np.abs(depth(parts.clothes)) - 3 * ramp(seen, 0.9, 0.3),
-        (_JAW + 2) * sitter.along(sitter.points[1:16], 0.22) - 2 - np.abs(depth(parts.face)),
+        (_JAW + 2) * survey.along(survey.points[1:16], 0.22) - 2 - np.abs(depth(parts.face)),
     ]
     elsewhere = bare * (_BODY + (_OPEN_FACE - _BODY) * parts.face)
     lesser = [
@@ -47,7 +47,7 @@ def lines_of(sitter: Sitter, locks: np.ndarray) -> tuple[list[np.ndarray], list[
     return main, lesser
 
 
-def _telling(sitter: Sitter, creases: np.ndarray) -> np.ndarray:
+def _telling(survey: Survey, creases: np.ndarray) -> np.ndarray:
     """How readily a crease is drawn by the nose, the lips, the smile and the upper lids."""
 
     def surely(zone: np.ndarray) -> np.ndarray:
@@ -55,18 +55,18 @@ def _telling(sitter: Sitter, creases: np.ndarray) -> np.ndarray:
         clearest = np.percentile(creases[zone >= 0.6 * zone.max()], 88)
         return zone * float(np.clip(_CONTOUR / max(clearest, 1e-3), 1, 4))
 
-    p = sitter.points
+    p = survey.points
     across = 0.2 * (p[35] - p[31])
     nose = np.array([p[31] - across, p[33], p[35] + across, p[30]])
     zones = [
-        surely(sitter.along(nose, 0.15, filled=True)),
-        surely(sitter.along(p[[48, 60, 61, 62, 63, 64, 54]], 0.08)),
-        _BRIDGE * sitter.along(p[[28, 30]], 0.16),
+        surely(survey.along(nose, 0.15, filled=True)),
+        surely(survey.along(p[[48, 60, 61, 62, 63, 64, 54]], 0.08)),
+        _BRIDGE * survey.along(p[[28, 30]], 0.16),
     ]
     for wing, corner in ((31, 48), (35, 54)):
-        zones.append(_SMILE * sitter.along(p[[wing, corner]] + 0.3 * (p[corner] - p[62]), 0.13))
+        zones.append(_SMILE * survey.along(p[[wing, corner]] + 0.3 * (p[corner] - p[62]), 0.13))
     for lid, brow in ((p[36:40], p[18:22]), (p[42:46], p[22:26])):
-        zones.append(_LID * sitter.along(0.72 * lid + 0.28 * brow, 0.05))
+        zones.append(_LID * survey.along(0.72 * lid + 0.28 * brow, 0.05))
     return np.max(zones, 0)
 
 

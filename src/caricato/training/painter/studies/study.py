@@ -11,7 +11,7 @@ from caricato.training.painter.parts import Parts
 from caricato.training.painter.studies import features, fills, lines
 from caricato.training.painter.studies.filters import mix
 from caricato.training.painter.studies.likeness import likened
-from caricato.training.painter.studies.sitter import Sitter
+from caricato.training.painter.studies.survey import Survey
 
 _BEARD_SHADE = 0.7  # Against that of hair.
 
@@ -30,20 +30,20 @@ class Study(NamedTuple):
 
 
 def study_of(photo: Pixels, points: Points, parts: Parts) -> Study:
-    sitter = Sitter(photo, points, parts)
-    colour, shade = fills.things(sitter)
-    hair_colour, hair_shade, locks = fills.hair(sitter)
-    skin_colour, skin_shade = fills.skin(sitter)
+    survey = Survey(photo, points, parts)
+    colour, shade = fills.things(survey)
+    hair_colour, hair_shade, locks = fills.hair(survey)
+    skin_colour, skin_shade = fills.skin(survey)
     colour = mix(colour, hair_colour, parts.hair)
     colour = mix(colour, skin_colour, (parts.person - parts.hair - parts.clothes).clip(0))
-    colour = mix(colour, hair_colour, sitter.beard)
+    colour = mix(colour, hair_colour, survey.beard)
     shade = mix(mix(shade, hair_shade, parts.hair), skin_shade, parts.skin)
-    shade = mix(shade, _BEARD_SHADE * hair_shade, sitter.beard)
+    shade = mix(shade, _BEARD_SHADE * hair_shade, survey.beard)
     for draw in (features.lips, features.brows, features.frames):
-        colour = draw(sitter, colour)
-    colour, lids = features.eyes(sitter, colour)
-    colour, mouth = features.mouth(sitter, colour)
-    colour, shade = likened(sitter, colour, shade)
-    main, lesser = lines.lines_of(sitter, locks)
+        colour = draw(survey, colour)
+    colour, lids = features.eyes(survey, colour)
+    colour, mouth = features.mouth(survey, colour)
+    colour, shade = likened(survey, colour, shade)
+    main, lesser = lines.lines_of(survey, locks)
     shade *= (1 - parts.eyes - parts.teeth).clip(0)
     return Study(colour, shade, np.max([*main, lids, mouth], 0), np.max(lesser, 0))

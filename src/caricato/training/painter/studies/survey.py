@@ -29,7 +29,7 @@ _BEARD_ROUGHER = (1.4, 2.6)  # Than the cheeks, which gives away even a fair bea
 _COLOURFUL = (3, 9)  # The chroma of skin in a grey photo, which stays grey, and in a coloured one.
 
 
-class Sitter:
+class Survey:
     """Widths are shares of the face's `size`, and landmarks are numbered as in `core.landmarks`."""
 
     def __init__(self, photo: Pixels, points: Points, parts: Parts) -> None:

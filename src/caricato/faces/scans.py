@@ -1,4 +1,4 @@
-"""The cutter's looks at one person: closely at the head, and widely at the body."""
+"""The cutter's scans of one person: a close one of the head, and a wide one of the body."""
 
 from __future__ import annotations
 
@@ -25,13 +25,13 @@ _AREA, _STRIDE = 66_000, 32
 _FACE_SIZES = (14, 100)  # In pixels of a view, as in training.
 _FEATHER, _MARGIN = 0.45, 0.9  # In face sizes.
 _NOD = 0.45  # The tilt, in radians, that a head may have on an upright body.
-_WORTH_A_LOOK = 1.3  # The least gain in magnification.
+_WORTH_A_SCAN = 1.3  # The least gain in magnification.
 NOTHING = -12.0
-"""The logit of what was not looked at."""
+"""The logit of what was not scanned."""
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Scan:
     view: View
     logits: np.ndarray
     """float32, MAPS × the view's height × its width."""
@@ -58,43 +58,45 @@ class Look:
         return points[((points >= 0) & (points < photo.shape[1::-1])).all(1)]
 
 
-def look_at(model: Model, photo: Pixels, box: Box, others: Sequence[Box], body: bool) -> list[Look]:
-    """The looks that one person needs, widest first."""
+def scan_person(
+    model: Model, photo: Pixels, box: Box, others: Sequence[Box], body: bool
+) -> list[Scan]:
+    """The scans that one person needs, widest first."""
 
-    def look(view: View, frame: Affine, reach: Reach) -> Look:
+    def scan(view: View, frame: Affine, reach: Reach) -> Scan:
         inward = affine.invert(view.matrix)
         told = guide(view.width, view.height, box.moved(inward), [o.moved(inward) for o in others])
         pixels = view.cut(photo, lens.FILL)
         [logits] = model.run("cutter", views=pixels[None], guides=told[None])[0]
-        return Look(view.scaled(0.5), np.ascontiguousarray(logits.transpose(2, 0, 1)), frame, reach)
+        return Scan(view.scaled(0.5), np.ascontiguousarray(logits.transpose(2, 0, 1)), frame, reach)
 
     level = _frame(box, box.angle)
-    close = look(_view(photo, level, _HEAD), level, _HEAD)
+    close = scan(_view(photo, level, _HEAD), level, _HEAD)
     if not body:
         head = close.points_on("head", photo).astype(np.float32)
         if len(head) and close.depth(head[None]).min() < _FEATHER / 2:
-            return [look(_view(photo, level, _BIG_HAIR), level, _BIG_HAIR), close]
+            return [scan(_view(photo, level, _BIG_HAIR), level, _BIG_HAIR), close]
         return [close]
     if close.depth(View.whole(photo).corners().astype(np.float32)[None]).min() > 0:
         return [close]
     lying = box.quarters * np.pi / 2
     upright = _frame(box, box.angle - np.clip(box.angle - lying, -_NOD, _NOD))
-    wide = look(_view(photo, upright, _BODY), upright, _BODY)
-    # Someone who takes up little of the wide look gets another that fits them.
+    wide = scan(_view(photo, upright, _BODY), upright, _BODY)
+    # Someone who takes up little of the wide scan gets another that fits them.
     found = np.vstack([wide.points_on("person", photo, -1), box.corners()])
     found = affine.apply(affine.invert(upright), found)
     reach = np.array([found.min(0) - _MARGIN, found.max(0) + _MARGIN]).clip(*_BODY)
     fitted = _view(photo, upright, reach)
-    if fitted.scaled(0.5).scale > _WORTH_A_LOOK * wide.view.scale:
-        return [wide, look(fitted, upright, reach), close]
+    if fitted.scaled(0.5).scale > _WORTH_A_SCAN * wide.view.scale:
+        return [wide, scan(fitted, upright, reach), close]
     return [wide, close]
 
 
-def blended(looks: Sequence[Look], name: str, where: np.ndarray) -> np.ndarray:
-    """A map's logits at a float32 grid of positions, by the closest look that holds each."""
-    logits = np.where(looks[0].depth(where) >= 0, looks[0].at(name, where), np.float32(NOTHING))
-    for look in looks[1:]:
-        logits += (look.depth(where) / _FEATHER).clip(0, 1) * (look.at(name, where) - logits)
+def blended(scans: Sequence[Scan], name: str, where: np.ndarray) -> np.ndarray:
+    """A map's logits at a float32 grid of positions, by the closest scan that holds each."""
+    logits = np.where(scans[0].depth(where) >= 0, scans[0].at(name, where), np.float32(NOTHING))
+    for scan in scans[1:]:
+        logits += (scan.depth(where) / _FEATHER).clip(0, 1) * (scan.at(name, where) - logits)
     return logits
 
 
