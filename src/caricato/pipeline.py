@@ -112,7 +112,7 @@ def cut_out(
     company = settings.frame.whole and not settings.background.replaced
     people = dict.fromkeys([*faces, *(foreground(photo.faces) if company else ())])
     return {
-        face: Figure(photo.image, face, photo.cutout(model, face, settings.bodies))
+        face: Figure(photo.image, face, photo.cutout(model, face, settings.bodies), settings.bodies)
         for face in people
     }
 

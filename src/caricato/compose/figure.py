@@ -47,6 +47,8 @@ class Figure:
     photo: Pixels
     face: Face
     cutout: Cutout
+    body: bool = True
+    """Whether more than head and neck is drawn."""
 
     def at(self, name: Name, where: np.ndarray) -> np.ndarray:
         """As `Cutout.at`, and beyond the border too."""
@@ -77,7 +79,7 @@ class Figure:
     @cached_property
     def touched(self) -> bool:
         """Whether a hand, or something else of the person's own, lies over or against the face."""
-        if self.face.frame.size < _LEAST_TELLING:
+        if not self.body or self.face.frame.size < _LEAST_TELLING:
             return False
         jaw, nose = self.face.dense[landmarks.JAW], self.face.dense[30]
         over, beside = (

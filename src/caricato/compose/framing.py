@@ -17,6 +17,7 @@ _LEAST_SIDE = 512
 _OUTWARD = np.array([[-1], [1]])
 # In sizes of the drawn face:
 _HEADROOM = 0.1  # Between a head and a scene's edge.
+_LONGEST_HAIR = 1.5  # What shows below the chin of a head that is cut out alone.
 _CHIN_ROOM = 0.02  # Below a chin, so that a close-up still stands on the lower edge.
 _BUST = 0.3  # What a close frame shows below the chin.
 _CUT = 0.03  # The picture ends this far short of where the photo's border cuts a face.
@@ -73,6 +74,10 @@ def _roomy(scene: Scene, shape: np.ndarray | None) -> View:
         # Room comes gradually, so that a head that hardly changes needs none.
         margin = _HEADROOM * min(5 * abs(head.placement.growth - 1), 1)
         (start, end), own = _room(head, whole, margin)
+        if np.isfinite(own[0, 1]):
+            # Room for the hair at the sides would lift the body off the lower edge.
+            left, right = _bounds(head.dense)[:, 0]
+            start[0], end[0] = max(start[0], left), min(end[0], right)
         low, high = np.minimum(low, start), np.maximum(high, end)
         walls = _OUTWARD * np.minimum(_OUTWARD * walls, _OUTWARD * own)
     shape = size if shape is None else shape * (size / shape).min()
@@ -92,6 +97,9 @@ def _close(scene: Scene, head: Head, frame: Frame, shape: np.ndarray | None) -> 
     high[1] = chin + (_BUST + frame.margin) * head.size
     if scene.bodies:
         high[1] = max(min(high[1], floor), chin + _HEADROOM * head.size)
+    else:
+        tips = level.locate(head.hull)[:, 1].max() + frame.margin * head.size
+        high[1] = np.clip(tips, high[1], chin + _LONGEST_HAIR * head.size)
     span = high - low if shape is None else shape * ((high - low) / shape).max()
     start = _placed(low, high, span, floor if scene.bodies else np.inf, walls)
     return level.part(*np.round([*start, *span]).astype(int).tolist())

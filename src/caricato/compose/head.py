@@ -131,6 +131,9 @@ class Head:
         """How far the old head is taken from the body: wholly above the chin, and not below."""
         return ramp(self._upright_at(where)[1], 0.1, -0.1)
 
+    def below_ears_at(self, where: np.ndarray) -> np.ndarray:
+        return ramp(self._upright_at(where)[1], -0.6, -0.4)
+
     def neck_at(self, where: np.ndarray) -> np.ndarray:
         """1 on a neck that runs from behind the mouth to a rounded end below the chin."""
         x, y = self._upright_at(where)

@@ -39,6 +39,9 @@ def contour(shape: np.ndarray, scene: Scene, canvas: View) -> np.ndarray:
     for seen in scene.heads_in(canvas):
         own = silhouette(seen.matte)
         rim = _line(own) * seen.head.lifted_at(seen.origins)
+        # Hair that hangs down goes on in the body, so it has no edge there to draw.
+        hair = cv2.GaussianBlur(seen.head.figure.at("hair", seen.origins), (0, 0), _SWEEP)
+        rim *= 1 - ramp(hair, 0.15, 0.4) * seen.head.below_ears_at(seen.origins)
         inner[seen.at] += ramp(own, 0.35, 0.6) * (rim - inner[seen.at])
     return np.maximum(outer, inner)
 

@@ -57,6 +57,7 @@ def bounds(shapes: Shapes, points: Points) -> tuple[np.ndarray, np.ndarray]:
     # A face that shrinks about its mouth makes the mouth jut as much as one that grows there.
     least[[*_JAW, AT["nose_length"]]] *= room
     least[AT["cheek_width"]] *= (1 + room) / 2
+    most[AT["eye_size"]] *= np.sqrt(room)
     over_chin = _room(-standing[AT["chin_length"]] - tuning.SHORT_CHIN)
     most[_MOUTH] *= over_chin
     least[_JAW] *= over_chin
