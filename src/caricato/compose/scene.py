@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import cv2
 import numpy as np
 
+from caricato.compose.companions import Companions
 from caricato.compose.figure import Figure, rim_sources
 from caricato.compose.head import Head
 from caricato.core.arrays import Pixels, Points
@@ -66,9 +67,14 @@ class Scene:
             self._in_view[view] = [HeadInView(head, *view.window(head.reach)) for head in reached]
         return self._in_view[view]
 
+    @cached_property
+    def companions(self) -> Companions | None:
+        return Companions.of(list(self.people.values())) if self.ground else None
+
     def bounds(self) -> Points:
         """The top left and bottom right of all the people."""
         reaches = [head.reach for head in self.heads]
+        reaches += [self.companions.points()] if self.companions else []
         points = np.vstack([*reaches, *self._reaches.values()])
         return np.array([points.min(0), points.max(0)])
 

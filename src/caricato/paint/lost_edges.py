@@ -1,6 +1,7 @@
 """Letting a body dissolve into the ground where it is unclear what belongs to it.
 
 A hard edge there would bite an arm off, or pin a piece of the room to it. Artists lose such edges.
+Companions, who have no matte of their own, are painted in the same way.
 """
 
 from __future__ import annotations
@@ -49,6 +50,10 @@ def lost_edges(scene: Scene, canvas: View) -> LostEdges | None:
     coarse = canvas.scaled(min(_CELLS / face / canvas.scale, 1))
     chance = scene.map(coarse, "likely")
     doubt = ((chance > _DOUBTFUL[0]) & (chance < _DOUBTFUL[1])).astype(np.float32)
+    if scene.companions:
+        others = scene.companions.over(coarse)
+        doubt = np.maximum(doubt, (others > _DOUBTFUL[0]) & (chance < _DOUBTFUL[1]))
+        chance = np.maximum(chance, others)
     where = coarse.grid()
     for head in scene.heads:
         doubt *= 1 - head.lifted_at(where) * grown(head.matte_at(where), 3 * _SPREAD)

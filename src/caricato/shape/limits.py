@@ -23,12 +23,13 @@ _FOREHEAD, _OPENING = AT["forehead_height"], AT["mouth_opening"]
 _FULLNESS = [AT["nose_size"], AT["mouth_height"]]
 _MOUTH = [AT["mouth_width"], AT["mouth_opening"]]
 _JAW = [AT["jaw_width"], AT["chin_width"], AT["chin_length"]]
+_WIDTHS = [AT["cheek_width"], AT["jaw_width"], AT["chin_width"]]
 _FRAME = [AT["head_width"], AT["head_height"]]
 # A measure answers less than fully to its own amount where its landmarks straddle the field's edge.
 _CORRECTION = 1 + traits.vector(
     forehead_height=0.5, nose_size=0.2, mouth_height=0.3, mouth_opening=0.4
 )
-_ROUNDS, _NEAR_ENOUGH = 8, 0.01
+_ROUNDS, _NEAR_ENOUGH, _BACK_OFF = 8, 0.01, 0.85
 
 
 def measured_change(points: Points, push: np.ndarray) -> np.ndarray:
@@ -67,8 +68,11 @@ def bounds(shapes: Shapes, points: Points) -> tuple[np.ndarray, np.ndarray]:
 
 def limited(shapes: Shapes, points: Points, push: np.ndarray, bolder: float = 0) -> np.ndarray:
     """The nearest push within the bounds, which also narrows no eye and hollows no cheek."""
-    (least, most), push = bounds(shapes, points), push.copy()
+    (least, most), asked, push = bounds(shapes, points), push, push.copy()
     least[least < 0] *= 1 + tuning.BOLD_SHRINKING * bolder
+    # A face that is narrowed as a whole takes its cheeks and jaw along.
+    narrowed = min(push[AT["head_width"]] - push[AT["head_height"]], 0) / 2
+    least[_WIDTHS] = np.minimum(least[_WIDTHS], narrowed)
     # Wide cheeks and short noses add up, so the face is held to the width and height asked for.
     least[_FRAME] = most[_FRAME] = push[_FRAME]
     around = (push[AT["skull_width"]] + push[AT["jaw_width"]]) / 4
@@ -80,11 +84,14 @@ def limited(shapes: Shapes, points: Points, push: np.ndarray, bolder: float = 0)
         allowed = change.clip(least, most)
         allowed[AT["eye_opening"]] = allowed[[AT["eye_opening"], AT["eye_size"]]].max()
         if np.abs(allowed - change).max() < _NEAR_ENOUGH:
-            break
+            return push
         push += _CORRECTION * (allowed - change)
         # Shut lips cannot be brought any closer, however hard it is tried.
         push[_OPENING] = max(push[_OPENING], -abs(push[AT["mouth_height"]]))
-    return push
+    if np.abs(asked).max() < _NEAR_ENOUGH:
+        return traits.vector()
+    # The bounds work against each other, so less is asked for.
+    return limited(shapes, points, _BACK_OFF * asked, bolder)
 
 
 def _room(deviations: float) -> float:
