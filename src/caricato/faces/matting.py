@@ -149,6 +149,7 @@ def _signed_distance(logits: np.ndarray) -> np.ndarray:
     inside = (logits > 0).view(np.uint8)
     inward, outward = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (inside, 1 - inside))
     distance = (inward - outward).clip(-1e4, 1e4) + (0.5 - inside).astype(np.float32)
-    slope = cv2.magnitude(*(cv2.Sobel(logits, -1, x, 1 - x, scale=1 / 8) for x in (0, 1)))
+    # The last bit of cv2.magnitude varies from call to call, and the picture would with it.
+    slope = np.hypot(*(cv2.Sobel(logits, -1, x, 1 - x, scale=1 / 8) for x in (0, 1)))
     exact = (logits / (slope + 1e-3)).clip(-1, 1)
     return cv2.GaussianBlur(np.where(np.abs(distance) < 1, exact, distance), (0, 0), 0.8)
