@@ -40,7 +40,8 @@ class Companions:
         solid = grown(grown((anyone - known > _SURE).view(np.uint8), -_SLIVER), _SLIVER)
         _, pieces, sizes, _ = cv2.connectedComponentsWithStats(solid)
         touching = np.isin(pieces, pieces[(grown(known, _MARGIN) > 0.5) & (pieces > 0)])
-        large = touching & (sizes[:, cv2.CC_STAT_AREA] >= _LEAST_AREA * _CELLS**2)[pieces.astype(int)]
+        areas = sizes[pieces.astype(int), cv2.CC_STAT_AREA]
+        large = touching & (areas >= _LEAST_AREA * _CELLS**2)
         return cls(view, anyone * grown(large.view(np.uint8), _MARGIN)) if large.any() else None
 
     def points(self) -> Points:
