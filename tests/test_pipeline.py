@@ -18,7 +18,7 @@ def distance(a, b):
 def test_the_same_seed_gives_the_same_picture_by_any_route(astronaut, portrait):
     for options in ({"seed": 5}, {"seed": 5, "frame": "head"}):
         first = portrait.draw(**options).image
-        assert np.array_equal(first, caricato.Artist(threads=1).draw(astronaut, **options).image)
+        assert np.array_equal(first, caricato.Artist(threads=2).draw(astronaut, **options).image)
     assert distance(portrait.draw(seed=5).image, portrait.draw(seed=6).image) > 1
 
 
