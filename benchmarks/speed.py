@@ -38,7 +38,7 @@ def median(job):
     marks = [time.perf_counter()] + [job() is None or time.perf_counter() for _ in range(8)]
     return 1000 * statistics.median(b - a for a, b in zip(marks[1:], marks[2:]))
 unet, parser = UNet(256, 64).eval(), Parser(256, True).eval()
-inputs = torch.rand(1, 3, 512, 512), torch.rand(1, 1, 512, 512), torch.rand(1, 4), None
+inputs = torch.rand(1, 3, 512, 512), torch.rand(1, 1, 512, 512), torch.rand(1, 4)
 with torch.inference_mode():
     crop = torch.zeros(1, 256, 256, 3, dtype=torch.uint8)
     print(median(lambda: unet(*inputs)), median(lambda: parser(crop)))
