@@ -23,7 +23,6 @@ from caricato.paint.parts import part_maps
 _MOST_PIXELS = 1_200_000  # Of one pass.
 _FACE = 1.15  # Faces are painted this much larger than the painter learned them.
 _OWN_PASS = 1.4  # A head that wants this much more scale than the rest gets a pass of its own.
-_FINE = 4096
 _FEATHER = 0.2  # Over this share of its face's size, such a head's paint fades into the rest.
 
 
@@ -32,9 +31,7 @@ def paint_people(painter: Painter, scene: Scene, view: View, look: Look) -> list
     if not scene.heads:
         return []
     largest = max(scene.heads, key=lambda head: head.size)
-    # Corners are pixels' centres, and the canvas must not move with the picture's size.
-    corners = view.resized(_FINE, _FINE).corners()
-    upright = View.around(corners, largest.face.frame.quarters, margin=1)
+    upright = View.around(view.corners(), largest.face.frame.quarters, margin=1)
     shown = upright.window(scene.bounds())[0]
     most = np.sqrt(_MOST_PIXELS / (shown.width * shown.height))
     scale = min(most, _FACE * painter.details["face"] / largest.size)
