@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import caricato
-from caricato.core import errors
+from caricato import errors
 from caricato.geometry import affine, head
 from caricato.media.encode import recorded_settings
 

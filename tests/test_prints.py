@@ -9,7 +9,7 @@ from PIL import ExifTags, Image
 
 import caricato
 from caricato.compose.wash import PAPER
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.geometry import affine
 from caricato.media.encode import recorded_settings
 from caricato.options import flags

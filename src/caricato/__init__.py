@@ -6,8 +6,8 @@ import importlib
 import os
 from typing import TYPE_CHECKING, Any
 
-from caricato.core import errors
-from caricato.core.errors import CaricatoError, NoFaceError
+from caricato import errors
+from caricato.errors import CaricatoError, NoFaceError
 
 if TYPE_CHECKING:
     from caricato.artist import Artist, draw, parse, poster, read, stickers, watch

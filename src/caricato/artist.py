@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Unpack
 
 from caricato import pipeline
-from caricato.core.errors import import_extra
+from caricato.errors import import_extra
 from caricato.faces.photo import read_photo
 from caricato.jobs.batch import Outcome
 from caricato.jobs.poster import Poster, PosterSettings, draw_poster

@@ -19,7 +19,7 @@ from caricato.compose.framing import frame_view
 from caricato.compose.layout import Layout
 from caricato.compose.scene import Scene
 from caricato.core import landmarks
-from caricato.core.errors import OptionError, naming
+from caricato.errors import OptionError, naming
 from caricato.expression.express import express as give_expression
 from caricato.faces.face import Face
 from caricato.faces.photo import Photo, drawable, foreground

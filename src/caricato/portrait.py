@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Unpack
 
 from caricato import pipeline
-from caricato.core.errors import naming
+from caricato.errors import naming
 from caricato.faces.photo import Photo, choose
 from caricato.jobs.animation import animate
 from caricato.jobs.stickers import Pack, PackSettings, draw_pack

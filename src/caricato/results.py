@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from caricato.core.arrays import Affine, Pixels, Points
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.faces.face import Face
 from caricato.geometry import affine
 from caricato.media import encode, svg

@@ -9,9 +9,9 @@ from typing import Any, Unpack, cast
 from caricato.compose.background import Background, read_background
 from caricato.compose.layout import Imprint, Layout, blank_page, lay_out
 from caricato.core.arrays import Points
-from caricato.core.errors import OptionError
 from caricato.core.frames import FRAMES, Frame
 from caricato.core.paper import Size
+from caricato.errors import OptionError
 from caricato.faces.photo import largest, read_photo
 from caricato.media.encode import NO_VECTORS
 from caricato.media.images import check_size

@@ -1,7 +1,7 @@
 import pytest
 
-from caricato.core.errors import OptionError
 from caricato.core.paper import parse_paper, parse_size, pixels_of
+from caricato.errors import OptionError
 
 
 @pytest.mark.parametrize(

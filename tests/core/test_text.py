@@ -1,7 +1,7 @@
 import pytest
 
-from caricato.core.errors import OptionError
 from caricato.core.text import parse_names, parse_text
+from caricato.errors import OptionError
 
 
 def test_pasted_text_is_the_same_as_typed_text():

@@ -6,10 +6,10 @@ from PIL import Image
 
 import caricato
 from caricato.core import landmarks, parts
-from caricato.core.errors import DataError
 from caricato.datasets.figures import Region
 from caricato.datasets.layouts import face_parts, read_layout
 from caricato.datasets.prepared import INDEX, load_prepared, read_map
+from caricato.errors import DataError
 
 IDS = np.arange(121).reshape(11, 11).astype(np.uint8) % 11
 DOT = np.zeros((11, 11, 3), np.uint8)

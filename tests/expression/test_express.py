@@ -9,8 +9,8 @@ from PIL import Image
 
 import caricato
 from caricato.core import landmarks, parts
-from caricato.core.errors import OptionError
 from caricato.core.expressions import EXPRESSIONS
+from caricato.errors import OptionError
 from caricato.expression.express import express
 from caricato.expression.eyes import behind_dark_lenses, glasses
 from caricato.expression.level import EYES, LevelFace

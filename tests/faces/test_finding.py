@@ -6,7 +6,7 @@ from PIL import Image
 
 import caricato
 from caricato.core import parts
-from caricato.core.errors import LimitError
+from caricato.errors import LimitError
 from caricato.faces import finder
 from caricato.faces.face import likeliest
 from caricato.geometry import affine

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import caricato
-from caricato.core.errors import CaricatoWarning, LimitError, NoFaceError, OptionError, OutputError
+from caricato.errors import CaricatoWarning, LimitError, NoFaceError, OptionError, OutputError
 from caricato.jobs.roster import sources_of
 
 QUICKLY = {"style": "photo", "size": 600}

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 import caricato
-from caricato.core.errors import OptionError, OutputError
 from caricato.core.expressions import EXPRESSIONS
+from caricato.errors import OptionError, OutputError
 from caricato.jobs.stickers import Sticker
 from caricato.media.encode import recorded_settings
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import caricato
-from caricato.core.errors import ImageError
+from caricato.errors import ImageError
 
 
 def film(path, frames, sound="aac"):

@@ -15,7 +15,7 @@ import pytest
 from PIL import Image
 
 import caricato
-from caricato.core.errors import ImageError, NoFaceError, OptionError
+from caricato.errors import ImageError, NoFaceError, OptionError
 from caricato.jobs import arrivals
 
 QUICKLY = {"style": "photo", "exaggeration": 0}

@@ -3,7 +3,7 @@ import errno
 import numpy as np
 import pytest
 
-from caricato.core.errors import LandmarkError, LimitError, OutputError
+from caricato.errors import LandmarkError, LimitError, OutputError
 from caricato.media.files import pictures_in, write_bytes, writing
 from caricato.media.points import read_points
 

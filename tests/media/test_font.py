@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from caricato.core.errors import FontError
+from caricato.errors import FontError
 from caricato.media.font import bundled_font, read_font
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
-from caricato.core.errors import ImageError, LimitError
+from caricato.errors import ImageError, LimitError
 from caricato.media.images import pixel_count, read_image
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from caricato.core.errors import ImageError
+from caricato.errors import ImageError
 from caricato.media.images import read_image
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import caricato
-from caricato.core.errors import ImageError
+from caricato.errors import ImageError
 from caricato.media.images import read_image
 
 

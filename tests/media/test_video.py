@@ -6,10 +6,10 @@ import av
 import numpy as np
 import pytest
 
-from caricato.core.errors import CaricatoWarning, ImageError, OutputError
+from caricato.errors import CaricatoWarning, ImageError, OutputError
 from caricato.media.video import filter_video
 
-pytestmark = pytest.mark.filterwarnings("error::caricato.core.errors.CaricatoWarning")
+pytestmark = pytest.mark.filterwarnings("error::caricato.errors.CaricatoWarning")
 TIMES = np.arange(20) / 10
 
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 from torch import tensor
 
-from caricato.core.errors import DataError
+from caricato.errors import DataError
 from caricato.papers.parsing.shape_sets import CLUSTERS, positions, shape_sets
 from caricato.papers.parsing.styler_task import references, style_loss
 from caricato.papers.parsing.warper import Warper

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 import caricato
-from caricato.core.errors import LandmarkError
+from caricato.errors import LandmarkError
 from caricato.geometry import head, traits
 from caricato.geometry.box import Box
 from caricato.options import FEATURES

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from caricato.artist import default_artist
-from caricato.core.errors import CaricatoError, NoFaceError, OptionError
+from caricato.errors import CaricatoError, NoFaceError, OptionError
 from caricato.studio import guard, schema
 from caricato.studio.requests import DrawRequest, PosterRequest, StickerRequest
 from caricato.studio.store import Store

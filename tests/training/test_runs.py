@@ -8,12 +8,12 @@ import torch
 from safetensors.torch import save_file
 
 import caricato
-from caricato.core.errors import ModelError, OptionError, TrainingError
 from caricato.datasets.prepared import load_prepared, read_map
 from caricato.engine import onnx_file
 from caricato.engine.checkpoint import FILE, load_checkpoint, save_checkpoint
 from caricato.engine.machine import Machine
 from caricato.engine.task import Graph
+from caricato.errors import ModelError, OptionError, TrainingError
 from caricato.faces.reader import Reader
 from caricato.training.detector.task import DetectorTask
 from caricato.training.painter.task import PainterTask

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 import torch
 
-from caricato.core.errors import ModelError, OptionError
 from caricato.datasets.prepared import load_prepared
 from caricato.engine import augment
+from caricato.errors import ModelError, OptionError
 from caricato.geometry import head
 from caricato.paint.parts import NAMES
 from caricato.training.painter.module import PainterNet

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import caricato
-from caricato.core.errors import ModelError
+from caricato.errors import ModelError
 from caricato.weights.manifest import SHIPPED, read_manifest
 
 

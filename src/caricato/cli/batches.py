@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from caricato.cli import shared
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 
 if TYPE_CHECKING:
     from caricato.artist import Artist

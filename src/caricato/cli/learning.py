@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from caricato.cli import shared
 from caricato.core.declare import check_number, checked
-from caricato.core.errors import OptionError, import_extra
 from caricato.engine.machine import Machine
+from caricato.errors import OptionError, import_extra
 
 if TYPE_CHECKING:
     from caricato.engine.checkpoint import Run

@@ -15,7 +15,7 @@ from typing import Any
 
 from caricato.cli import learning, pictures, poster, research, stickers, tools
 from caricato.cli.shared import complain
-from caricato.core.errors import CaricatoError, CaricatoWarning, OptionError
+from caricato.errors import CaricatoError, CaricatoWarning, OptionError
 
 
 class _Version(argparse.Action):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from caricato.cli import batches, shared
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.options import FACE_HELP, DrawOptions, check_options, named_files, parse_choice
 
 

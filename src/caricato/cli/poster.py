@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 
 from caricato.cli import batches, shared
-from caricato.core.errors import OutputError
 from caricato.core.limits import MAX_PEOPLE
+from caricato.errors import OutputError
 from caricato.options import PosterOptions, check_poster_options, named_files
 
 _FORMATS = ("pdf", "png", "jpg", "webp", "svg")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from caricato.cli import shared
 from caricato.core.declare import check_number
-from caricato.core.errors import OptionError, import_extra
+from caricato.errors import OptionError, import_extra
 from caricato.options import DrawOptions
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from caricato.cli import batches, shared
 from caricato.core.declare import checked
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.options import StickerOptions
 
 

@@ -13,7 +13,7 @@ from PIL import ImageColor
 from caricato.compose.scene import Scene
 from caricato.compose.wash import PAPER, wash_behind
 from caricato.core.arrays import Pixels
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.media.images import Source, flatten, read_image

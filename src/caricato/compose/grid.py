@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from caricato.compose import bust
 from caricato.compose.layout import Imprint, Layout, lay_out
 from caricato.compose.lettering import fit
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.media.font import Font
 from caricato.media.page import Area, Line, Page
 

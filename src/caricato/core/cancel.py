@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from caricato.core.errors import CaricatoError
+from caricato.errors import CaricatoError
 
 _signal = ContextVar[threading.Event | None]("signal", default=None)
 

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 
 T = TypeVar("T")
 _adapter = cache(TypeAdapter)

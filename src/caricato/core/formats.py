@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from caricato.core.errors import CaricatoError
+from caricato.errors import CaricatoError
 
 VERSIONS = {"model": 1, "checkpoint": 2, "prepared set": 2, "recipe": 1, "settings": 1}
 

@@ -6,8 +6,8 @@ import re
 from typing import Any, TypeAlias
 
 from caricato.core.declare import check_number
-from caricato.core.errors import OptionError
 from caricato.core.limits import MAX_SIZE, MIN_SIZE
+from caricato.errors import OptionError
 
 DPI = 300
 Inches: TypeAlias = tuple[float, float]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 
 COLOURS = {
     "background": (0, 0, 0),

@@ -7,8 +7,8 @@ import re
 import unicodedata
 from typing import Any
 
-from caricato.core.errors import OptionError
 from caricato.core.limits import MAX_CAPTION, MAX_PEOPLE
+from caricato.errors import OptionError
 
 _UNSEEN = "\ufeff\u200b\u00ad"  # A byte-order mark, a space of no width and a soft hyphen.
 

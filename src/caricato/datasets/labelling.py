@@ -14,8 +14,8 @@ import numpy as np
 from PIL import Image
 
 from caricato.core import landmarks, parts
-from caricato.core.errors import DataError
 from caricato.datasets.prepared import FaceLabel, Item, read_map
+from caricato.errors import DataError
 from caricato.geometry import affine, head
 from caricato.geometry.box import Box
 

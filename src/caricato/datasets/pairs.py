@@ -11,8 +11,8 @@ from numpy.random import Generator
 
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
-from caricato.core.errors import DataError
 from caricato.datasets.prepared import Item
+from caricato.errors import DataError
 from caricato.geometry import head
 
 _STRANGERS = 24

@@ -14,12 +14,12 @@ import numpy as np
 from PIL import Image
 
 from caricato.core import parts
-from caricato.core.errors import CaricatoError, DataError, OutputError
 from caricato.datasets.figures import one_person
 from caricato.datasets.labelling import Labeller, beside, save_map
 from caricato.datasets.layouts import LAYOUTS, RawItem, Split, read_layout
 from caricato.datasets.layouts.entries import split_named
 from caricato.datasets.prepared import INDEX, Credit, Item, Kind, Prepared, load_prepared
+from caricato.errors import CaricatoError, DataError, OutputError
 from caricato.geometry import affine
 from caricato.media.files import building
 from caricato.media.images import flatten, read_image

@@ -12,8 +12,8 @@ import numpy as np
 from PIL import Image
 
 from caricato.core.arrays import Pixels, Points
-from caricato.core.errors import DataError, naming
 from caricato.core.formats import VERSIONS, check_version
+from caricato.errors import DataError, naming
 from caricato.geometry.box import Box
 from caricato.media.files import write_bytes
 

@@ -13,8 +13,8 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from caricato.core.errors import ModelError, naming
 from caricato.core.formats import VERSIONS, check_version
+from caricato.errors import ModelError, naming
 from caricato.media.files import write_bytes
 
 FILE = "checkpoint.safetensors"

@@ -9,8 +9,8 @@ import torch
 from lightning_fabric import Fabric
 from lightning_fabric.plugins.environments import LightningEnvironment
 
-from caricato.core.errors import OptionError
 from caricato.engine.machine import Machine
+from caricato.errors import OptionError
 
 
 def check_devices(machine: Machine) -> None:

@@ -17,12 +17,12 @@ from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 from torch.utils.tensorboard import SummaryWriter
 
-from caricato.core.errors import OutputError, TrainingError
 from caricato.datasets.prepared import Item
 from caricato.engine.checkpoint import Checkpoint, Run, save_checkpoint
 from caricato.engine.launch import launch
 from caricato.engine.machine import Machine
 from caricato.engine.task import Minibatch, NetworkTask, Sample, Sampler, Step
+from caricato.errors import OutputError, TrainingError
 from caricato.media.files import writing
 from caricato.media.sheets import tile
 

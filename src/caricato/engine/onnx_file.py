@@ -11,8 +11,8 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from onnxscript import optimizer
 
-from caricato.core.errors import TrainingError
 from caricato.engine.task import Graph
+from caricato.errors import TrainingError
 from caricato.weights.model import open_session
 
 TOLERANCE = 2e-3

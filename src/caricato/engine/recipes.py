@@ -10,8 +10,8 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from caricato.core.errors import DataError, OptionError, naming
 from caricato.core.formats import check_version
+from caricato.errors import DataError, OptionError, naming
 from caricato.media.files import read_text
 
 Count = Annotated[int, Field(ge=1)]

@@ -13,9 +13,9 @@ import torch
 from torch import Tensor, nn
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import ModelError
 from caricato.datasets.prepared import Item
 from caricato.engine.recipes import R
+from caricato.errors import ModelError
 
 Sample: TypeAlias = dict[str, np.ndarray]
 Minibatch: TypeAlias = dict[str, Tensor]

@@ -12,7 +12,7 @@ import numpy as np
 from caricato.artist import Artist
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels
-from caricato.core.errors import DataError, NoFaceError
+from caricato.errors import DataError, NoFaceError
 from caricato.evaluation.reading import Track, landmark_error, measuring_set
 from caricato.faces.face import Face
 from caricato.geometry import affine

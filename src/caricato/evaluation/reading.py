@@ -13,9 +13,9 @@ import numpy as np
 from caricato.artist import Artist
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Points
-from caricato.core.errors import DataError, NoFaceError
 from caricato.datasets.layouts import RawItem, read_layout
 from caricato.datasets.prepared import INDEX, load_prepared, read_map
+from caricato.errors import DataError, NoFaceError
 
 Track = Callable[[Sequence[Any]], Iterable[Any]]
 WORST = 20.0

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import LimitError
 from caricato.core.limits import MAX_FACES
+from caricato.errors import LimitError
 from caricato.faces.detector import Proposal, detect, distinct, second_look
 from caricato.faces.face import Face
 from caricato.faces.reader import Reader

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import NoFaceError, ProfileError, naming
+from caricato.errors import NoFaceError, ProfileError, naming
 from caricato.faces.cutout import Cutout, cut_out
 from caricato.faces.face import Face
 from caricato.faces.finder import Finder

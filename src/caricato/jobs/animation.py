@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from caricato import pipeline
-from caricato.core.errors import LimitError, OptionError, naming
 from caricato.core.limits import MAX_ANIMATION_SIZE
 from caricato.core.paper import longer_side
+from caricato.errors import LimitError, OptionError, naming
 from caricato.faces.photo import Photo
 from caricato.paint.painter import PHOTO, noise_of
 from caricato.results import Animation

@@ -16,7 +16,7 @@ from os.path import exists, isdir, isfile
 from pathlib import Path
 from typing import Any, Literal
 
-from caricato.core.errors import CaricatoError, ImageError, OptionError, OutputError, naming
+from caricato.errors import CaricatoError, ImageError, OptionError, OutputError, naming
 from caricato.media import files
 from caricato.media.encode import is_generated
 from caricato.media.images import is_picture

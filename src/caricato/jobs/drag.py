@@ -11,8 +11,8 @@ import numpy as np
 
 from caricato import pipeline
 from caricato.core.arrays import Points
-from caricato.core.errors import OptionError
 from caricato.core.paper import Size
+from caricato.errors import OptionError
 from caricato.faces.photo import Photo, drawable, largest
 from caricato.geometry import affine
 from caricato.geometry.view import View

@@ -10,8 +10,8 @@ from pathlib import Path
 from caricato import pipeline
 from caricato.core import parts
 from caricato.core.declare import check_number
-from caricato.core.errors import OptionError, import_extra
 from caricato.core.limits import MAX_VARIANTS
+from caricato.errors import OptionError, import_extra
 from caricato.faces.photo import Photo, choose, read_photo
 from caricato.jobs.animation import animate
 from caricato.jobs.batch import Batch, Job, Outcome

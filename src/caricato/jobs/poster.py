@@ -15,8 +15,8 @@ from caricato.compose.grid import lay_out_poster
 from caricato.compose.layout import blank_page
 from caricato.compose.wash import PAPER
 from caricato.core.declare import declared
-from caricato.core.errors import OptionError
 from caricato.core.threads import mapped
+from caricato.errors import OptionError
 from caricato.faces.photo import Photo
 from caricato.jobs.roster import Person, Photos, read_roster, sources_of
 from caricato.media.files import refuse_input

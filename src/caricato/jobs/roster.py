@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from caricato.core.cancel import stop_if_cancelled
-from caricato.core.errors import (
+from caricato.core.limits import MAX_PEOPLE, MIN_PEOPLE
+from caricato.core.threads import mapped
+from caricato.errors import (
     CaricatoError,
     CaricatoWarning,
     ImageError,
@@ -20,8 +22,6 @@ from caricato.core.errors import (
     OptionError,
     naming,
 )
-from caricato.core.limits import MAX_PEOPLE, MIN_PEOPLE
-from caricato.core.threads import mapped
 from caricato.faces.face import Face
 from caricato.faces.photo import Photo, choose, drawable, largest, read_photo
 from caricato.media import files

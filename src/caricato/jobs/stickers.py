@@ -12,8 +12,8 @@ from typing import Any
 
 from caricato import pipeline
 from caricato.core.declare import checked, declared
-from caricato.core.errors import OptionError, naming
 from caricato.core.expressions import EXPRESSIONS, ExpressionName
+from caricato.errors import OptionError, naming
 from caricato.faces.photo import Photo, read_photo
 from caricato.geometry import affine
 from caricato.jobs.batch import Batch, Job, Outcome

@@ -8,9 +8,9 @@ from dataclasses import replace
 from caricato import pipeline
 from caricato.compose.background import Background
 from caricato.core.declare import check_number
-from caricato.core.errors import naming
 from caricato.core.limits import MAX_VARIANTS
 from caricato.core.paper import longer_side
+from caricato.errors import naming
 from caricato.faces.photo import Photo, drawable
 from caricato.geometry import affine
 from caricato.media.sheets import tile

@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import NoFaceError, OptionError, naming
+from caricato.errors import NoFaceError, OptionError, naming
 from caricato.jobs.film import Film
 from caricato.media.encode import VIDEO_NOTE
 from caricato.media.files import refuse_input, writing

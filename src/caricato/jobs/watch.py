@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from caricato.core.errors import ImageError, OptionError
+from caricato.errors import ImageError, OptionError
 from caricato.jobs.arrivals import Arrival, arrivals
 from caricato.jobs.batch import Batch, Job, Outcome
 from caricato.media import files

@@ -14,8 +14,8 @@ from typing import Any
 from PIL import ExifTags, Image, PngImagePlugin
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import CaricatoError, LimitError, OptionError, import_extra
 from caricato.core.formats import VERSIONS
+from caricato.errors import CaricatoError, LimitError, OptionError, import_extra
 from caricato.media.images import flatten
 from caricato.media.opening import FORMATS
 from caricato.media.transparency import blank_erased

@@ -10,8 +10,8 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from caricato.core.errors import CaricatoError, LimitError, OutputError
 from caricato.core.limits import MAX_TEXT_BYTES
+from caricato.errors import CaricatoError, LimitError, OutputError
 
 PICTURE_SUFFIXES = frozenset(
     [".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif"]

@@ -15,8 +15,8 @@ from typing import IO, TypeAlias
 import numpy as np
 import uharfbuzz as hb
 
-from caricato.core.errors import FontError, LimitError
 from caricato.core.limits import MAX_FONT_BYTES
+from caricato.errors import FontError, LimitError
 
 FontSource: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes]
 

@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import CaricatoError, ImageError, LimitError, naming
 from caricato.core.limits import MAX_PIXELS, MAX_SIDE
+from caricato.errors import CaricatoError, ImageError, LimitError, naming
 from caricato.media.colour import SRGB, ColourSpace
 from caricato.media.opening import FORMATS, loaded, open_picture
 from caricato.media.transparency import alpha_of, with_alpha

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import ImageError
+from caricato.errors import ImageError
 from caricato.media.colour import SRGB, ColourSpace
 from caricato.media.images import check_size, flatten
 

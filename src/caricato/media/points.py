@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from caricato.core.arrays import Points
-from caricato.core.errors import LandmarkError
+from caricato.errors import LandmarkError
 from caricato.media.files import read_text
 
 # What iBUG's .pts files and LaPa's files have around their points.

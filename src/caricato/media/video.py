@@ -13,7 +13,7 @@ import numpy as np
 from av.video.reformatter import Colorspace
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import CaricatoWarning, ImageError, OptionError, OutputError
+from caricato.errors import CaricatoWarning, ImageError, OptionError, OutputError
 from caricato.media.encode import VIDEO
 from caricato.media.playback import Player, check_whole, open_video, packets_of
 from caricato.media.sound import carrier, playable_track

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, PlainValidator, WithJsonSchema
 
 from caricato.core.declare import checked, option
-from caricato.core.errors import OptionError
 from caricato.core.paper import parse_paper
 from caricato.core.text import parse_names, parse_text
+from caricato.errors import OptionError
 from caricato.options.groups import (
     Faces,
     FrameOptions,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from caricato.core.declare import check_number
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 
 FEATURES = ("eyes", "brows", "nose", "mouth", "chin", "forehead", "ears", "head")
 FEATURE_RANGE = (-2, 4)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from caricato.core.arrays import Pixels, Points
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.geometry import masks
 from caricato.geometry.view import View
 from caricato.paint.light import Light, mend_light

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from caricato.core.arrays import Points
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.geometry import affine, head, traits
 
 OWN = "own"

@@ -13,7 +13,7 @@ import numpy as np
 
 from caricato.core import landmarks
 from caricato.core.arrays import Points
-from caricato.core.errors import LandmarkError, OptionError
+from caricato.errors import LandmarkError, OptionError
 from caricato.faces.face import Face
 from caricato.faces.photo import choose
 from caricato.media.points import read_points

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
-from caricato.core import errors
+from caricato import errors
 from caricato.core.cancel import CancelledError
 
 STATUSES = {

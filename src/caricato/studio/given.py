@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from caricato.core.errors import ImageError
+from caricato.errors import ImageError
 from caricato.faces.photo import Photo, largest
 from caricato.media.images import pixel_count
 from caricato.settings import Settings

@@ -9,7 +9,7 @@ import anyio
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.studio.errors import RequestError
 
 MOST_UPLOAD, MOST_JSON = 100_000_000, 100_000

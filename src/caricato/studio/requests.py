@@ -9,8 +9,8 @@ from typing import Any
 
 from caricato import pipeline
 from caricato.core.declare import checked, declared
-from caricato.core.errors import OptionError
 from caricato.core.paper import longer_side
+from caricato.errors import OptionError
 from caricato.faces.photo import Photo
 from caricato.jobs.animation import animate
 from caricato.jobs.poster import PosterSettings, draw_poster

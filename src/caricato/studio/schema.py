@@ -10,8 +10,8 @@ from typing_extensions import TypedDict
 from caricato.artist import Artist
 from caricato.compose.background import named_background
 from caricato.core.declare import declared, option
-from caricato.core.errors import OptionError
 from caricato.core.limits import MAX_VARIANTS
+from caricato.errors import OptionError
 from caricato.media.encode import MOVING, STILL
 from caricato.options import DrawOptions, PosterOptions, StickerOptions
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 import uvicorn
 
 from caricato.artist import Artist
-from caricato.core.errors import CaricatoWarning, OptionError
+from caricato.errors import CaricatoWarning, OptionError
 from caricato.studio.app import create_app
 
 USUAL_PORT = 8517

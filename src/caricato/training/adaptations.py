@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
-from caricato.core.errors import OptionError
 from caricato.datasets.prepared import Credit, Item
+from caricato.errors import OptionError
 from caricato.paint.painter import Look, Painter
 from caricato.papers.parsing.styler_task import StylerTask
 from caricato.papers.parsing.synthesis import Adaptations, Texture

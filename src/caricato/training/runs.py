@@ -12,7 +12,6 @@ from typing import Any
 import cv2
 import torch
 
-from caricato.core.errors import OptionError, TrainingError, naming
 from caricato.datasets.prepared import load_prepared
 from caricato.engine import checkpoint, recipes
 from caricato.engine.checkpoint import Run
@@ -22,6 +21,7 @@ from caricato.engine.loop import Report, Trainer
 from caricato.engine.machine import Machine
 from caricato.engine.onnx_file import onnx_weights
 from caricato.engine.task import NetworkTask, Task
+from caricato.errors import OptionError, TrainingError, naming
 from caricato.papers.parsing.styler_task import StylerTask
 from caricato.papers.parsing.warper_task import WarperTask
 from caricato.training import catalogue

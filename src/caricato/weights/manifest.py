@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from caricato.core.errors import ModelError, naming
 from caricato.core.formats import VERSIONS, check_version
+from caricato.errors import ModelError, naming
 from caricato.media.files import write_bytes
 
 FILE = "manifest.json"

@@ -17,8 +17,8 @@ import numpy as np
 import onnxruntime
 
 from caricato.core.cancel import stop_if_cancelled
-from caricato.core.errors import ModelError, OptionError
 from caricato.core.threads import usable_cores
+from caricato.errors import ModelError, OptionError
 from caricato.weights.batching import Batcher, Inputs
 from caricato.weights.manifest import Entry, entries_of
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from caricato.core.errors import DataError
 from caricato.datasets.layouts import by_person, ccp, face_parts
 from caricato.datasets.layouts.entries import RawItem, Split, Tree, pts_in, txt_in
 from caricato.datasets.prepared import Credit
+from caricato.errors import DataError
 
 __all__ = ["LAYOUTS", "RawItem", "Split", "own_credit", "read_layout"]
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from caricato.core.errors import DataError
 from caricato.datasets.figures import Region
 from caricato.datasets.layouts.entries import RawItem, Tree, split_named
 from caricato.datasets.prepared import read_map
+from caricato.errors import DataError
 
 # Its background, skin, hair, hat, glasses and clothes.
 _REGIONS = np.array(

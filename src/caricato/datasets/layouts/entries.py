@@ -11,8 +11,8 @@ from typing import Literal
 import numpy as np
 
 from caricato.core.arrays import Points
-from caricato.core.errors import DataError
 from caricato.datasets.prepared import Kind, read_map
+from caricato.errors import DataError
 from caricato.media.files import pictures_in, read_text, visible_files
 from caricato.media.points import read_points
 

@@ -12,7 +12,6 @@ import numpy as np
 
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Points
-from caricato.core.errors import DataError
 from caricato.datasets.layouts.entries import (
     RawItem,
     Split,
@@ -22,6 +21,7 @@ from caricato.datasets.layouts.entries import (
     split_named,
 )
 from caricato.datasets.prepared import read_map
+from caricato.errors import DataError
 from caricato.geometry import affine
 from caricato.geometry.box import Box
 from caricato.media.points import read_points

@@ -8,11 +8,11 @@ from numpy.random import Generator
 
 from caricato.core import landmarks
 from caricato.core.arrays import Affine, Pixels
-from caricato.core.errors import DataError
 from caricato.datasets.pairs import Shown, WeakPairs, usable
 from caricato.datasets.prepared import Item
 from caricato.datasets.styles import NOISE
 from caricato.engine.task import Sample
+from caricato.errors import DataError
 from caricato.geometry import affine, masks
 from caricato.papers.carigan.recipes import (
     CariGANRecipe,

@@ -14,7 +14,6 @@ from torch import Tensor, nn
 
 from caricato.core import parts
 from caricato.core.arrays import Pixels
-from caricato.core.errors import DataError
 from caricato.datasets.prepared import Item, read_map
 from caricato.engine.losses import cross_entropy, mirrored_ids, shares, soft_iou
 from caricato.engine.recipes import Recipe, Weight
@@ -29,6 +28,7 @@ from caricato.engine.task import (
     total,
     trunk_and_heads,
 )
+from caricato.errors import DataError
 from caricato.geometry import affine, lens
 from caricato.geometry.view import View
 from caricato.papers.parsing.parser import Parser

@@ -13,10 +13,10 @@ from sklearn.metrics import pairwise_distances_argmin
 
 from caricato.core import landmarks
 from caricato.core.arrays import Points
-from caricato.core.errors import DataError
 from caricato.datasets.pairs import usable
 from caricato.datasets.prepared import Item
 from caricato.engine.task import Sample
+from caricato.errors import DataError
 from caricato.geometry import head
 from caricato.geometry.box import Box
 from caricato.geometry.view import View

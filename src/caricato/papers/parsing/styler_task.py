@@ -14,12 +14,12 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import DataError
 from caricato.datasets.pairs import usable
 from caricato.datasets.prepared import Item
 from caricato.engine.layers import signed, to_pixels
 from caricato.engine.recipes import Recipe, Weight, Width
 from caricato.engine.task import Minibatch, NetworkTask, Sample, Sampler, Step, total
+from caricato.errors import DataError
 from caricato.geometry.view import View
 from caricato.papers.parsing.styler import VGG, Layer, Styler
 

@@ -13,10 +13,10 @@ from PIL import Image
 
 from caricato.core import parts
 from caricato.core.arrays import Pixels, Points
-from caricato.core.errors import DataError
 from caricato.datasets.labelling import beside, save_map
 from caricato.datasets.prepared import Credit, FaceLabel, Item, Prepared, load_prepared, read_map
 from caricato.engine.outlines import as_drawn
+from caricato.errors import DataError
 from caricato.faces.face import likeliest
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box

@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import Response
 
-from caricato.core.errors import OptionError
+from caricato.errors import OptionError
 from caricato.jobs.drag import Drag
 from caricato.jobs.variants import vary
 from caricato.media.encode import STILL

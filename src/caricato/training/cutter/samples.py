@@ -9,11 +9,11 @@ import numpy as np
 from numpy.random import Generator
 
 from caricato.core.arrays import Affine, Pixels
-from caricato.core.errors import DataError
 from caricato.datasets.figures import NOBODY, SOMEONE, UNKNOWN, Region
 from caricato.datasets.prepared import Item
 from caricato.engine import augment, scenery
 from caricato.engine.task import Sample
+from caricato.errors import DataError
 from caricato.faces.guide import guide
 from caricato.geometry import affine
 from caricato.geometry.box import Box

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from caricato.core.arrays import Affine, Pixels
-from caricato.core.errors import DataError
 from caricato.datasets.prepared import Item, read_map
 from caricato.engine import augment, scenery
+from caricato.errors import DataError
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
 from caricato.training.detector.lookalikes import Lookalikes

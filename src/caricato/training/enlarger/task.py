@@ -9,11 +9,11 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import DataError
 from caricato.datasets.prepared import Item
 from caricato.engine.layers import signed, to_pixels
 from caricato.engine.recipes import Recipe, Width
 from caricato.engine.task import Graph, Minibatch, NetworkTask, Sampler, Step, total
+from caricato.errors import DataError
 from caricato.training.enlarger.module import EnlargerNet
 from caricato.training.enlarger.samples import EnlargerSamples
 

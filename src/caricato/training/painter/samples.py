@@ -10,12 +10,12 @@ from numpy.random import Generator
 
 from caricato.core import landmarks
 from caricato.core.arrays import Affine, Pixels, Points
-from caricato.core.errors import DataError
 from caricato.datasets.pairs import Shown, WeakPairs, usable
 from caricato.datasets.prepared import Item
 from caricato.datasets.styles import Artwork, sort_by_style
 from caricato.engine import augment
 from caricato.engine.task import Sample
+from caricato.errors import DataError
 from caricato.geometry import affine, head, masks
 from caricato.geometry.box import Box
 from caricato.geometry.warp import fit_warp

@@ -10,10 +10,10 @@ from torch import Tensor
 from torch.nn.utils import parametrize
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import ModelError
 from caricato.datasets.prepared import Item
 from caricato.engine.layers import again, signed, to_pixels
 from caricato.engine.task import Graph, Minibatch, Sampler, Step, total
+from caricato.errors import ModelError
 from caricato.papers.carigan import equations
 from caricato.papers.carigan.adversaries import AdversarialTask
 from caricato.training.painter import faithfulness

@@ -10,12 +10,12 @@ from numpy.random import Generator
 
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Pixels
-from caricato.core.errors import DataError
 from caricato.datasets.prepared import Item, read_map
 from caricato.engine import augment, scenery
 from caricato.engine.losses import mirrored_ids
 from caricato.engine.outlines import outlined
 from caricato.engine.task import Sample
+from caricato.errors import DataError
 from caricato.geometry import affine, lens
 from caricato.geometry.box import Box
 from caricato.geometry.view import View

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from sklearn.cluster import KMeans
 
-from caricato.core.errors import DataError
+from caricato.errors import DataError
 from caricato.geometry import traits
 
 # Each cluster grows from one of these, so that its name means the same after every training.

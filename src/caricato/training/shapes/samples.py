@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from caricato.core.errors import DataError
 from caricato.datasets.pairs import usable
 from caricato.datasets.prepared import Item
+from caricato.errors import DataError
 from caricato.geometry import head
 from caricato.shape.shapes import bearing, complexion, lasting
 

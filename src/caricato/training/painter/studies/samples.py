@@ -10,12 +10,12 @@ from numpy.random import Generator
 
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
-from caricato.core.errors import DataError
 from caricato.datasets.pairs import usable
 from caricato.datasets.prepared import Item
 from caricato.datasets.styles import NOISE
 from caricato.engine import augment
 from caricato.engine.task import Sample
+from caricato.errors import DataError
 from caricato.geometry import head, masks
 from caricato.geometry.box import Box
 from caricato.training.painter.paper import piece_of_paper

@@ -10,10 +10,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from caricato.core.arrays import Pixels
-from caricato.core.errors import OptionError
 from caricato.datasets.prepared import Item
 from caricato.engine.layers import signed, to_pixels
 from caricato.engine.task import Minibatch, Sample, Sampler, Step
+from caricato.errors import OptionError
 from caricato.training.painter.parts import Parts, guides_in
 from caricato.training.painter.studies.muon import Muon
 from caricato.training.painter.studies.samples import StudyPieces
