@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 import torch
 
+from caricato.core.lab import to_lab
 from caricato.datasets.prepared import load_prepared
 from caricato.engine import augment
 from caricato.errors import ModelError, OptionError
@@ -13,7 +14,6 @@ from caricato.training.painter.paper import paper
 from caricato.training.painter.parts import Parts
 from caricato.training.painter.recipes import PRESETS
 from caricato.training.painter.samples import WarpedPairs
-from caricato.training.painter.studies.filters import to_lab
 from caricato.training.painter.studies.finishes import finished
 from caricato.training.painter.studies.muon import Muon
 from caricato.training.painter.studies.posing import posed

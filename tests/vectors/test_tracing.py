@@ -2,11 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
+from caricato.core.lab import to_lab
 from caricato.expression.sketch import oval
 from caricato.media import svg
 from caricato.vectors import strokes
 from caricato.vectors.cloth import draw_cloth
-from caricato.vectors.colours import INK, WHITE, to_lab
+from caricato.vectors.colours import INK, WHITE
 from caricato.vectors.lines import lines_only
 from caricato.vectors.marks import Group, Shape, Stroke, markup, tapered
 

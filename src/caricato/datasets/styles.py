@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from caricato.core.lab import to_lab
 from caricato.datasets.prepared import Item
 from caricato.geometry import affine
 
@@ -62,7 +63,7 @@ def _measure(item: Item) -> list[float]:
     view = affine.chain(affine.scaling(2 / _SIDE, 2 / _SIDE), affine.shifting(-0.5, -0.5))
     where = affine.grid(_SIDE, _SIDE, affine.chain(view, square.matrix))
     face = affine.sample(image, where, _SIDE / box.size)
-    lab = cv2.cvtColor(face.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    lab = to_lab(face)
     light = np.ascontiguousarray(lab[..., 0])
     low, high = np.percentile(light, (2, 95))
     level = (light - low) / max(high - low, 1)

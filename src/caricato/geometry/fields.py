@@ -13,6 +13,7 @@ import numpy as np
 
 from caricato.core import landmarks
 from caricato.core.arrays import Points
+from caricato.geometry.blend import ramp
 
 Velocity: TypeAlias = tuple[np.ndarray, np.ndarray]
 
@@ -71,7 +72,7 @@ def features(p: Points, x: np.ndarray, y: np.ndarray, push: Mapping[str, float])
     down -= push["smile"] * (abs(bend) / 3 + _HINT_OF_SMILE) * np.tanh(along**2 / 2) * 2 * around
     down += push["mouth_height"] * off_line * _bump(along / 1.4, off_line / (0.75 * height + 0.07))
     gap = max(float(lower[1] - upper[1]) - 0.01, 0)
-    apart = _ramp(off_line + gap / 2, gap, 0.008) * _bump(along / 1.15, dy / 0.33)
+    apart = _rise(off_line + gap / 2, gap, 0.008) * _bump(along / 1.15, dy / 0.33)
     down += push["mouth_opening"] * apart
     return across, down
 
@@ -97,7 +98,7 @@ def proportions(p: Points, x: np.ndarray, y: np.ndarray, push: Mapping[str, floa
         # This band rises to the sides as the jaw does, so that a longer chin stays round.
         ("chin_length", level([57]) + 0.02 - jaw, chin - jaw, 1.15),
     ):
-        down -= gain * push[name] * _ramp(bottom - y, np.maximum(bottom - top, 0.02), blur)
+        down -= gain * push[name] * _rise(bottom - y, np.maximum(bottom - top, 0.02), blur)
 
     def near(height: float, spread: float) -> np.ndarray:
         return _bell((y - height) / spread)
@@ -109,23 +110,23 @@ def proportions(p: Points, x: np.ndarray, y: np.ndarray, push: Mapping[str, floa
         + push["jaw_width"] * near(level([4, 12]), 0.28)
         + push["chin_width"] * near(chin, 0.26)
     )
-    across += push["skull_width"] * x * _step((nose + 0.1 - y) / (nose + 0.25 - hairline))
+    across += push["skull_width"] * x * ramp((nose + 0.1 - y) / (nose + 0.25 - hairline), 0, 1)
 
     beyond, from_ear = np.abs(x) - half_width, y - level([0, 1, 2, 14, 15, 16])
     ear = push["ear_size"] * _bump((beyond - 0.08) / 0.3, from_ear / 0.3)
-    across += ear * np.sign(x) * _ramp(beyond, 0.25, 0.02)
-    down += 0.4 * ear * from_ear * _step(beyond / 0.1 + 0.3)
+    across += ear * np.sign(x) * _rise(beyond, 0.25, 0.02)
+    down += 0.4 * ear * from_ear * ramp(beyond / 0.1 + 0.3, 0, 1)
 
     # Hair grows outward from the face's oval; less upward, where it would tower.
     radius = np.sqrt((x / half_width) ** 2 + ((y - eyes) / (eyes - hairline)) ** 2 + 1e-6)
-    hair = push["hair"] * _ramp(radius - 1, 1.5, 0.08) / radius * _step((chin + 0.2 - y) / 1.0)
+    hair = push["hair"] * _rise(radius - 1, 1.5, 0.08) / radius * ramp((chin + 0.2 - y) / 1.0, 0, 1)
     across += (hair + push["head_width"]) * x
     down += 0.6 * hair * (y - eyes) + push["head_height"] * (y - chin)
 
     distance = np.hypot(x, y - float(HEAD_CENTRE[1]))
-    free = _step((HEAD_REACH - distance) / (HEAD_REACH - _WHOLE))
+    free = ramp((HEAD_REACH - distance) / (HEAD_REACH - _WHOLE), 0, 1)
     # Long hair beside the neck lets go more slowly than the neck does.
-    free *= _step(1 - (y - chin) / (_NECK + 0.5 * np.minimum(x**2, 1)))
+    free *= ramp(1 - (y - chin) / (_NECK + 0.5 * np.minimum(x**2, 1)), 0, 1)
     return across * free, down * free
 
 
@@ -139,12 +140,6 @@ def _bell(t: np.ndarray) -> np.ndarray:
     return np.exp(-np.minimum(t**2, 20))  # The floor keeps clear of subnormals, which are slow.
 
 
-def _step(t: np.ndarray) -> np.ndarray:
-    """Rises smoothly from 0 at 0 to 1 at 1."""
-    t = t.clip(0, 1)
-    return t * t * (3 - 2 * t)
-
-
-def _ramp(t: np.ndarray, length: np.ndarray | float, blur: np.ndarray | float) -> np.ndarray:
+def _rise(t: np.ndarray, length: np.ndarray | float, blur: np.ndarray | float) -> np.ndarray:
     """`t` held between 0 and `length`, with rounded corners."""
     return (np.sqrt(t**2 + blur**2) - np.sqrt((t - length) ** 2 + blur**2) + length) / 2

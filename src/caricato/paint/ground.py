@@ -10,6 +10,7 @@ import numpy as np
 from caricato.compose import wash
 from caricato.compose.scene import Scene
 from caricato.core.arrays import Pixels
+from caricato.core.lab import to_lab
 from caricato.geometry import affine
 from caricato.geometry.blend import filled, grown, ramp
 from caricato.geometry.view import View
@@ -74,7 +75,7 @@ def _plate(scene: Scene, canvas: View, people: np.ndarray) -> Pixels:
 
 
 def _pale(painted: Pixels, ground: Ground) -> Pixels:
-    light, *hue = cv2.split(cv2.cvtColor(painted / np.float32(255), cv2.COLOR_RGB2Lab))
+    light, *hue = cv2.split(to_lab(painted))
     chroma = np.hypot(*hue) + 1e-3
     gain = ground.chroma * np.tanh(_RICHNESS * chroma / ground.chroma) / chroma
     tinted = ramp(chroma, _COLOURFUL, 0)

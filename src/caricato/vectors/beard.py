@@ -6,12 +6,13 @@ import numpy as np
 
 from caricato.core import parts
 from caricato.core.arrays import Points
+from caricato.core.lab import to_lab
 from caricato.expression.level import LUMA, blur
 from caricato.expression.lips import Lips
 from caricato.geometry import affine, curves
 from caricato.geometry.blend import grown, ramp
 from caricato.vectors import strokes
-from caricato.vectors.colours import INK, lightness, mixed, to_lab, to_rgb, toned, usual
+from caricato.vectors.colours import INK, lightness, mixed, to_rgb, toned, usual
 from caricato.vectors.marks import DOWN, Colour, Group, Mark, Shape, outlined, tapered
 from caricato.vectors.sitter import FACE, Sitter
 from caricato.vectors.tracing import area, evened

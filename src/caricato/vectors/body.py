@@ -5,13 +5,14 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from caricato.core.lab import to_lab
 from caricato.expression.level import blur
 from caricato.geometry import affine
 from caricato.geometry.blend import grown, ramp
 from caricato.geometry.view import View
 from caricato.vectors import strokes
 from caricato.vectors.cloth import draw_cloth, folds
-from caricato.vectors.colours import INK, to_lab
+from caricato.vectors.colours import INK
 from caricato.vectors.hair import hair_colour
 from caricato.vectors.marks import DOWN, Group, Mark, Piece, Shape, contour, edged
 from caricato.vectors.sitter import FACE, Sitter

@@ -5,16 +5,11 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from caricato.core.lab import to_lab
 from caricato.vectors.marks import Colour
 
 INK = np.array([38, 24, 26])
 WHITE = np.array([255, 255, 255])
-
-
-def to_lab(rgb: np.ndarray) -> np.ndarray:
-    """Of one colour or of a picture."""
-    levels = np.asarray(rgb, np.float32).reshape(1, -1, 3) / 255
-    return cv2.cvtColor(levels, cv2.COLOR_RGB2Lab).reshape(np.shape(rgb))
 
 
 def to_rgb(lab: np.ndarray | tuple[float, ...]) -> Colour:

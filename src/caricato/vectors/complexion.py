@@ -5,11 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from caricato.core import parts
+from caricato.core.lab import to_lab
 from caricato.expression.level import LevelFace, blur_within, patch
 from caricato.geometry import affine
 from caricato.geometry.blend import ramp
 from caricato.paint.light import Light, mend_light
-from caricato.vectors.colours import lightness, mixed, to_lab, to_rgb, usual
+from caricato.vectors.colours import lightness, mixed, to_rgb, usual
 from caricato.vectors.marks import Colour
 
 _STEP, _EVENING = 0.015, 0.03  # In sizes of the face.

@@ -9,10 +9,11 @@ import numpy as np
 
 from caricato.compose.scene import Scene
 from caricato.core.arrays import Points
+from caricato.core.lab import to_lab
 from caricato.expression.level import blur
 from caricato.geometry import affine, curves
 from caricato.geometry.view import View
-from caricato.vectors.colours import to_lab, to_rgb
+from caricato.vectors.colours import to_rgb
 from caricato.vectors.marks import Mark, Shape
 
 _SIDE = 96  # The longer side of the grid that a patch is worked out on.

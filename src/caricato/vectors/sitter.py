@@ -12,6 +12,7 @@ from caricato.compose.figure import rim_sources
 from caricato.compose.head import Head
 from caricato.compose.scene import Scene
 from caricato.core.arrays import Pixels, Points
+from caricato.core.lab import to_lab
 from caricato.expression.level import LevelFace, blur
 from caricato.geometry import affine, curves, lens
 from caricato.geometry.blend import ramp
@@ -20,7 +21,7 @@ from caricato.geometry.view import View
 from caricato.media.images import flatten
 from caricato.paint.light import Light, mend_light
 from caricato.vectors import complexion
-from caricato.vectors.colours import INK, mixed, to_lab, toned
+from caricato.vectors.colours import INK, mixed, toned
 from caricato.vectors.marks import Colour
 
 FACE = 160

@@ -11,12 +11,13 @@ from torch import Tensor
 
 from caricato.core import parts as ids
 from caricato.core.arrays import Pixels, Points
+from caricato.core.lab import to_lab
 from caricato.datasets.prepared import Item, read_map
 from caricato.engine.task import Minibatch, Sample
 from caricato.geometry import affine
 from caricato.geometry.blend import ramp
 from caricato.geometry.box import Box
-from caricato.training.painter.studies.filters import blur, snapped, to_lab
+from caricato.training.painter.studies.filters import blur, snapped
 
 _FEATURE_SMOOTHING, _FACE_SMOOTHING = 0.007, 0.018  # As shares of the face's size.
 _UNLIKE_SKIN = (1.9, 1.3)

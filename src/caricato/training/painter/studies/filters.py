@@ -5,13 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from caricato.core.arrays import Pixels
 from caricato.geometry import affine
 from caricato.geometry.blend import ramp
-
-
-def to_lab(image: Pixels) -> np.ndarray:
-    return cv2.cvtColor(image / np.float32(255), cv2.COLOR_RGB2Lab)
 
 
 def ratios(light: np.ndarray) -> np.ndarray:

@@ -8,18 +8,12 @@ import cv2
 import numpy as np
 
 from caricato.core.arrays import Pixels, Points
+from caricato.core.lab import to_lab
 from caricato.geometry import affine
 from caricato.geometry.blend import ramp
 from caricato.geometry.box import Box
 from caricato.training.painter.parts import Parts
-from caricato.training.painter.studies.filters import (
-    Flow,
-    blur,
-    flattened,
-    mean_over,
-    ratios,
-    to_lab,
-)
+from caricato.training.painter.studies.filters import Flow, blur, flattened, mean_over, ratios
 
 _NOISE = 9  # Lab differences under about this are grain and pores.
 _LENS = (0.66, 0.52)
