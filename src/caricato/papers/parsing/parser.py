@@ -19,11 +19,12 @@ def _pooling(cells: int, bins: int) -> Tensor:
 
 
 class Parser(nn.Module):
-    def __init__(self, size: int, bottleneck: bool) -> None:
+    def __init__(self, size: int, bottleneck: bool, stages: int = 4) -> None:
         """ResNet-50 with `bottleneck`, as in the paper, or else ResNet-18."""
         super().__init__()
         self.size = size
-        self.trunk = ResNet((3, 4, 6, 3) if bottleneck else (2, 2, 2, 2), bottleneck, dilated=True)
+        depths = (3, 4, 6, 3) if bottleneck else (2, 2, 2, 2)
+        self.trunk = ResNet(depths[:stages], bottleneck, dilated=True)
         third, last = self.trunk.widths[-2:]
         self.pyramid = nn.ModuleList(unit(last, last // 4, 1) for _ in _BINS)
         for bins in _BINS:

@@ -39,6 +39,8 @@ class ParserRecipe(Recipe):
     """The pyramid's coarsest level has one cell, which normalising needs two of."""
     bottleneck: bool = True
     """ResNet-50, or else ResNet-18."""
+    stages: Annotated[int, Field(ge=3, le=4)] = 4
+    """Without its last stage, the ResNet trains about three times as fast."""
     zoom: Annotated[float, Field(ge=1 / 8, le=8)] = 2.0
     """Crops are scaled by up to this factor, either way."""
     auxiliary: Weight = 0.2
@@ -98,7 +100,9 @@ class ParserTask(NetworkTask[ParserRecipe]):
 
     def __init__(self, recipe: ParserRecipe) -> None:
         super().__init__(recipe)
-        self.modules["network"] = self.network = Parser(recipe.size, recipe.bottleneck)
+        self.modules["network"] = self.network = Parser(
+            recipe.size, recipe.bottleneck, recipe.stages
+        )
 
     def optimisers(self) -> dict[str, torch.optim.Optimizer]:
         if self.recipe.adam:

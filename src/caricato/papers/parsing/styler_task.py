@@ -20,6 +20,7 @@ from caricato.engine.layers import signed, to_pixels
 from caricato.engine.recipes import Recipe, Weight, Width
 from caricato.engine.task import Minibatch, NetworkTask, Sample, Sampler, Step, total
 from caricato.errors import DataError
+from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.papers.parsing.styler import VGG, Layer, Styler
 
@@ -120,9 +121,8 @@ class StylerTask(NetworkTask[StylerRecipe]):
 
     @torch.no_grad()
     def paint(self, photo: Pixels, style: int) -> Pixels:
-        device = self.targets.weight.device
-        photos, styles = (
-            torch.tensor(photo[None], device=device),
-            torch.tensor([style], device=device),
-        )
-        return to_pixels(self.network(signed(photos), styles))[0].cpu().numpy()
+        """It paints at the size it learned at, so that its strokes keep their size on the face."""
+        device, size = self.targets.weight.device, self.recipe.size
+        photos = torch.tensor(affine.resize(photo, size, size)[None], device=device)
+        painted = to_pixels(self.network(signed(photos), torch.tensor([style], device=device)))
+        return affine.resize(painted[0].cpu().numpy(), *photo.shape[1::-1])
