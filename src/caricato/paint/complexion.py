@@ -7,7 +7,7 @@ import numpy as np
 
 from caricato.core.lab import to_lab
 
-_HUES = (45, 55)  # Degrees in CIELAB.
+_HUES = (40, 55)  # Degrees in CIELAB.
 _LIGHTNESS = (15, 35, 55, 70, 85)
 _LEAST_CHROMA, _MOST_CHROMA = (8, 13, 16, 15, 12), (16, 24, 28, 27, 22)
 _SHARE = 0.85  # Of the way into that range. What is left keeps a ruddy face ruddier than a sallow.

@@ -23,12 +23,14 @@ _SCENE_SIDE = 80
 _HIGHLIGHTS = (0.9, 0.96)  # Under the first a scene is dim, and is brought to the second.
 _MOST_GAIN, _MOST_ON_A_PERSON = 3.0, 1.5
 # Well-lit eyes have the first level where skin is the first share of them, and so on.
-_EYE_WHITES, _SKIN_TO_EYES = (0.41, 0.62), (0.88, 1.15)
+_EYE_WHITES, _SKIN_TO_EYES = (0.41, 0.62), (0.72, 0.95)
 _EYES_DIFFER = 1.08  # Well-lit eyes may be this much brighter than that.
 _DIM_EYES, _BRIGHT_EYES = (0.36, 0.45), 0.64  # Eyes under the first are surely dim.
-_BELIEF = ((1.05, 1.25, 2), (0, 0.6, 0.85))  # Gains that eyes ask for, and the share that is given.
+_BELIEF = ((1.05, 1.2, 2), (0, 0.8, 0.9))  # Gains that eyes ask for, and the share that is given.
 _DIM_ROOM = (0.85, 0.55)  # The level of the brightest tenth of a well-lit room, and of a dim one.
 _EYES_IN_A_DIM_ROOM = 1.08  # There eyes are believed, and a glint in them is allowed for.
+_CLOTHES_LEEWAY = 2  # A power: the brightest cloth catches more light than a face does.
+_LEAST_TRUST = 0.3
 _DOUBT = 0.5  # The weight of no change, against faces that tell little.
 _APART = 0.7  # How far each person is judged by their own eyes, and not the group's.
 _LIT_SKIN, _BRIGHTEST_SKIN, _DEEPENING = 0.73, 0.81, 0.6
@@ -93,9 +95,9 @@ def _exposures(
     scene: np.ndarray, apart: np.ndarray, whites: Sequence[Whites], skins: np.ndarray
 ) -> np.ndarray:
     """The gain that each person needs. `scene` and `skins` are levels."""
-    eyes, trust, clothes = np.array([white[1:] for white in whites]).T
+    eyes, trust, clothes, usual = np.array([white[1:] for white in whites]).T
     # Well lit, the eyes of people whose skin is darker than their eyes measure darker too.
-    lack = np.interp(skins / eyes, _SKIN_TO_EYES, _EYE_WHITES) / eyes
+    lack = np.interp(usual / eyes, _SKIN_TO_EYES, _EYE_WHITES) / eyes
     gain = min(_raising(np.percentile(scene, 99), _HIGHLIGHTS), _MOST_GAIN)
     # Dark clothes before a dark wall make a dark scene too, so eyes that may be well lit hold it.
     most = np.maximum(_EYES_DIFFER * lack, np.interp(eyes, _DIM_EYES, (_BRIGHT_EYES, 0)) / eyes)
@@ -108,10 +110,10 @@ def _exposures(
     dim = np.interp(room, _DIM_ROOM[::-1], (1, 0))
     lack = np.maximum(lack * _EYES_IN_A_DIM_ROOM**dim / gain, 1)
     belief = np.maximum(np.interp(lack, *_BELIEF), dim * _BELIEF[1][-1])
-    spare = [min(_raising(gain * worn, _HIGHLIGHTS), _MOST_ON_A_PERSON) for worn in clothes]
-    needs = np.log(np.minimum(lack**belief, spare))
+    spare = (_HIGHLIGHTS[1] / (gain * clothes + 0.01)) ** _CLOTHES_LEEWAY
+    needs = np.log(np.minimum(lack**belief, spare.clip(1, _MOST_ON_A_PERSON)))
     # Where a face tells little, its neighbours speak for it.
-    trust = np.maximum(trust, dim / 2) + 1e-6
+    trust = np.maximum(trust, max(dim / 2, _LEAST_TRUST))
     shared = (trust * needs).sum() / (trust.sum() + _DOUBT * (1 - trust.max()))
     own = gain * np.exp(shared + _APART * trust * (needs - shared))
 

@@ -32,6 +32,8 @@ class Whites(NamedTuple):
     """From 0 for shut eyes or a small face, to 1."""
     clothes: float
     """The level of their brightest colour."""
+    skin: float
+    """The usual level between eyes and mouth. Dark skin has a sheen that its cheeks would show."""
 
 
 def whites_of(image: Pixels, face: Face) -> Whites:
@@ -48,7 +50,10 @@ def whites_of(image: Pixels, face: Face) -> Whites:
     level = max(share * float(white @ LUMA) for white, share in seen if white is not None)
     trust = np.interp(in_eyes.sum() / _FEATURES_WIDTH**2, _OPEN_EYES, (0, 1))
     trust *= np.interp(face.frame.size, _CLEAR_FACE, (0, 1))
-    return Whites(eyes, max(level, 0.01), float(trust), clothes)
+    rows = np.linspace(face.dense[[1, 15]], face.dense[[3, 13]], 6)
+    across = np.linspace(rows[:, 0], rows[:, 1], 20)[2:-2].astype(np.float32)
+    skin = float(np.median(affine.sample(image, across)[..., :3] @ LUMA)) / 255
+    return Whites(eyes, max(level, 0.01), float(trust), clothes, skin)
 
 
 def palest(colours: np.ndarray) -> np.ndarray | None:
