@@ -19,6 +19,7 @@ _LASH_LINE = 0.023  # The shut eye's line, at its thickest.
 _SHUT_GAP = 0.006  # Between the landmarks of shut lids, which may not coincide.
 _GREY_LENS, _ANY_LENS = 0.55, 0.15  # One that passes less of the skin's light hides its eye.
 _BLACK = 20  # Below this level, ratios of colours are noise.
+_NARROW_LENS = 0.33
 _BRIDGE = (0.08, 0.16)  # The contrast across the nose's root with no glasses, and with.
 
 
@@ -45,7 +46,13 @@ def behind_dark_lenses(level: LevelFace) -> bool:
         grey = warmth(lens) < warmth(level.skin) / 2 - 0.01
         return bool(passed < (_GREY_LENS if grey else _ANY_LENS))
 
-    return glasses(level) > 0.5 and any(hides(level.points[eye]) for eye in EYES)
+    def dark(eye: Points) -> bool:
+        """A narrow lens leaves the cheek bare."""
+        around = level.colours(patch(eye.min(0) - 0.025, eye.max(0) + 0.025, 0.01))
+        return bool(np.median(around @ LUMA) < _NARROW_LENS * level.skin @ LUMA)
+
+    eyes = [level.points[eye] for eye in EYES]
+    return glasses(level) > 0.5 and (any(map(hides, eyes)) or all(map(dark, eyes)))
 
 
 def shut_eye(level: LevelFace, side: int, arch: float, palette: Palette) -> tuple[Sketch, Points]:
