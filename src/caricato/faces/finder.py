@@ -22,6 +22,7 @@ _COARSE, _FINE, _FINEST = 192, 1280, 4096
 _FINE_SCALE = 0.6  # Brings a face of 30 px to the least that the detector finds.
 _HOPELESS, _SURE = 0.08, 0.9  # The reader's scores.
 _FAINT = 0.28  # The detector's score below which, beside a certain face, the reader does not look.
+_PROFILE = 0.35  # The detector's least score of what the reader finds hopeless.
 _PLAIN = 0.6  # The detector's score above which it need not look again.
 # The reader takes many an animal for a person, so the detector's score weighs heavily.
 _DETECTOR_WEIGHT, _ENOUGH, _MARGIN = 22, 11.0, 3.0
@@ -92,7 +93,8 @@ class Finder:
                 continue
             face = self.reader.settle(image, box)
             evidence, others = self._evidence(image, face, score), rivals(face.frame)
-            if evidence <= least:
+            # What the reader makes nothing of waits, since a finer pass may box it better.
+            if evidence <= least or face.score < _HOPELESS:
                 refused[face] = evidence
                 continue
             evidence = min(evidence, self._spotted(image, face, evidence))
@@ -105,9 +107,10 @@ class Finder:
 
     def _evidence(self, image: Pixels, face: Face, proposed: float) -> float:
         """The reader's logit and the detector's score together; each makes up for the other."""
-        if face.score < _HOPELESS:
+        if face.score < _HOPELESS and proposed < _PROFILE:
             return 0
-        logit = float(np.log(face.score / max(1 - face.score, 1e-6)))
+        # The reader makes nothing of a full profile, so it has no veto.
+        logit = float(np.log(max(face.score, _HOPELESS) / max(1 - face.score, 1e-6)))
         if proposed < _PLAIN or face.score < _SURE:
             proposed = second_look(self.model, image, face.frame)
         return logit + _DETECTOR_WEIGHT * proposed

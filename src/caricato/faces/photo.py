@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from caricato.core.arrays import Pixels
 from caricato.core.cached import cached_property
 from caricato.core.parallel import each
@@ -18,7 +20,8 @@ from caricato.faces.spotter import Spotted, spot
 from caricato.media.images import Source, flatten, name_of, read_image
 from caricato.weights.model import Model
 
-_BYSTANDER = 0.5  # A face smaller than this share of the largest is taken to be far behind.
+# A face under this share of the largest is far behind: one too blurred to read, and a clear one.
+_BYSTANDER, _CLEAR = (0.85, 0.5), (0.08, 0.2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +83,8 @@ def largest(faces: Sequence[Face]) -> Face:
 
 def foreground(faces: Sequence[Face]) -> list[Face]:
     """Everyone but bystanders."""
-    least = _BYSTANDER * max((face.frame.size for face in faces), default=0)
-    return [face for face in faces if face.frame.size >= least]
+    most = max((face.frame.size for face in faces), default=0)
+    return [f for f in faces if f.frame.size >= most * np.interp(f.score, _CLEAR, _BYSTANDER)]
 
 
 def choose(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:
