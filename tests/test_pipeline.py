@@ -54,8 +54,8 @@ def test_pale_and_dark_skin_keep_their_tone(portrait, face, style, depth):
 
 
 def test_style_strength_blends_paint_with_the_warp(portrait):
-    none, half, full = (portrait.draw(style_strength=x).image for x in (0, 0.5, 1))
-    assert np.array_equal(none, portrait.draw(style="photo").image)
+    none, half, full = (portrait.draw(style_strength=x, frame="head").image for x in (0, 0.5, 1))
+    assert np.array_equal(none, portrait.draw(style="photo", frame="head").image)
     assert distance(half, none / 2 + full / 2) < 1
 
 

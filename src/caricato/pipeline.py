@@ -128,7 +128,7 @@ def cut_out(
     """The chosen people, and in a scene, those who stand with them."""
     company = settings.frame.whole and _with_company(settings)
     people = dict.fromkeys([*faces, *(foreground(photo.faces) if company else ())])
-    cutouts = photo.cutouts(model, list(people), settings.bodies, settings.quick_cut)
+    cutouts = photo.cutouts(model, list(people), settings.far_bodies, settings.quick_cut)
     return {
         face: Figure(photo.image, face, cutout, settings.bodies)
         for face, cutout in zip(people, cutouts, strict=True)

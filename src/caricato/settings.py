@@ -38,6 +38,8 @@ class Settings:
     wanted: Sequence[Wanted]
     """The points of `landmarks`."""
     imprint: Imprint
+    film: bool = False
+    """Whether people need room to move."""
 
     @classmethod
     def of(cls, model: Model, given: Mapping[str, Any]) -> Settings:
@@ -78,7 +80,10 @@ class Settings:
 
     @property
     def frame(self) -> Frame:
-        return FRAMES[self.options["frame"] or ("head" if self.background.replaced else "scene")]
+        look, replaced = self.look, self.background.replaced
+        frame = FRAMES[self.options["frame"] or ("head" if replaced else "scene")]
+        hidden = 1 if replaced else look.strength * look.paints
+        return replace(frame, closing=0 if self.film else hidden)
 
     @property
     def changes_faces(self) -> bool:
@@ -90,6 +95,11 @@ class Settings:
     def bodies(self) -> bool:
         """Whether people keep their bodies, or end at the neck."""
         return self.frame.body or not self.background.replaced
+
+    @property
+    def far_bodies(self) -> bool:
+        """Whether more of a body may show than the cutter's close scan of a head holds."""
+        return self.frame.body or (self.bodies and self.on_page)
 
     @property
     def quick_cut(self) -> bool:
@@ -155,7 +165,7 @@ class Settings:
         """Equal for two settings that arrange a photo's people alike."""
         own = {name: value for name, value in self.recorded().items() if name not in _AFTER_SCENE}
         example = None if self.example is None else self.example.tolist()
-        return repr(own), example, self.frame, self.background.replaced
+        return repr(own), example, self.frame.name, self.background.replaced
 
     def check_format(self, format: str | None) -> None:
         if format == "jpg" and self.background.transparent:

@@ -15,7 +15,7 @@ from caricato.geometry import affine
 from caricato.weights.model import Model
 
 GRID = affine.grid(512, 512)
-NAMES = ("person", "head", "hair", "skin", "anyone")
+NAMES = ("person", "head", "hair", "skin")
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +35,9 @@ def overlap(one, other):
 @pytest.mark.parametrize(
     ("place", "maps"),
     [
-        ((224, 125), {"person", "head", "skin", "anyone"}),
-        ((225, 35), {"person", "head", "hair", "anyone"}),
-        ((130, 300), {"person", "anyone"}),
+        ((224, 125), {"person", "head", "skin"}),
+        ((225, 35), {"person", "head", "hair"}),
+        ((130, 300), {"person"}),
         ((40, 100), set()),
         ((400, 100), set()),
         ((130, 600), set()),
@@ -49,10 +49,30 @@ def test_each_map_holds_its_own_parts(cutout, place, maps):
     assert {name for name in NAMES if found[name] > 0.5} == maps and found["person"] in (0, 1)
 
 
-def test_the_maps_lie_within_each_other(cutout):
-    person, head, hair, skin, anyone = (cutout.at(name, GRID) for name in NAMES)
-    assert person.dtype == head.dtype == hair.dtype == anyone.dtype == np.float32
-    assert ((hair <= head) & (head <= person) & (skin <= person) & (person <= anyone)).all()
+@pytest.mark.parametrize("fine", [False, True])
+def test_the_maps_lie_within_each_other(cutout, fine):
+    person, head, hair, skin = (cutout.at(name, GRID, fine) for name in NAMES)
+    assert person.dtype == head.dtype == hair.dtype == np.float32
+    assert ((hair <= head) & (head <= person) & (skin <= person)).all()
+
+
+def test_a_fine_edge_keeps_near_the_smooth_one_and_is_longer(cutout):
+    smooth, fine = (cutout.at("head", GRID, fine) for fine in (False, True))
+    lengths = [np.hypot(*np.gradient(matte)).sum() for matte in (smooth, fine)]
+    assert overlap(smooth, fine) > 0.93 and lengths[1] > 1.02 * lengths[0]
+
+
+def test_a_hole_through_the_trunk_is_filled_and_one_under_an_arm_is_not():
+    logits, trunk = np.full((60, 60), 8, np.float32), np.zeros((60, 60), bool)
+    logits[25:35, 26:34], logits[25:35, 45:52], trunk[10:50, 22:38] = -8, -8, True
+    assert (matting.filled_at(logits, trunk) > 0)[30, [30, 48]].tolist() == [True, False]
+
+
+def test_a_narrow_lump_is_told_from_a_bun():
+    logits = np.full((120, 160), -5, np.float32)
+    for centre, radius in (((80, 70), 40), ((80, 22), 14), ((125, 70), 6)):
+        cv2.circle(logits, centre, radius, 5, -1)
+    assert matting.lumps(logits, 8)[[70, 15, 70], [80, 80, 128]].tolist() == [0, 0, 1]
 
 
 def test_the_head_is_one_solid_piece_that_its_outline_holds(cutout):
@@ -81,7 +101,7 @@ def test_a_neighbour_is_someone_else(model, portrait):
     pair = caricato.read(np.hstack([half, half[:, ::-1]]))
     left = cut_out(model, pair.image, pair.faces[0], pair.faces)
     noses = np.float32([[face.dense[30] for face in pair.faces]])
-    assert left.at("person", noses).tolist() == [[1, 0]] and left.at("anyone", noses).min() > 0.8
+    assert left.at("person", noses).tolist() == [[1, 0]]
 
 
 @settings(max_examples=12, derandomize=True, deadline=None)
@@ -94,7 +114,7 @@ def test_any_piece_of_a_photo_gives_maps(model, portrait, face, left, top, width
     for name in NAMES:
         values = cutout.at(name, GRID[::4, ::4] - np.float32(20))
         assert ((values >= 0) & (values <= 1)).all() and not values[:4].any()
-        assert cutout.outline(name).shape[1] == 2
+    assert cutout.outline("person").shape[1] == cutout.outline("head").shape[1] == 2
 
 
 def test_scraps_go_and_doubtful_holes_are_filled():
@@ -122,9 +142,10 @@ def test_a_soft_edge_loses_the_old_backgrounds_colour(side):
 
 
 def test_a_chest_that_the_network_takes_for_bare_stays_dressed(portrait, face, monkeypatch):
-    def all_skin(scans, name, where):
-        return blended(scans, "person" if name == "skin" else name, where)
+    def all_skin(scans, where):
+        person, head, hair, _, anyone = blended(scans, where)
+        return person, head, hair, person, anyone
 
-    monkeypatch.setattr("caricato.faces.cutout.blended", all_skin)
+    monkeypatch.setattr("caricato.faces.weighing.blended", all_skin)
     skin = cut_out(portrait.model, portrait.image, face, []).at("skin", GRID)
     assert skin[260:380, 130:300].mean() < 0.1 and skin[90:150, 195:255].mean() > 0.8

@@ -31,7 +31,7 @@ def test_the_cutter_trains_from_the_reader_exports_and_runs(
     assert run("export", tmp_path / "run", "-o", tmp_path / "model")[0] == 0
     assert read_manifest(tmp_path / "model")["cutter"].terms.startswith("non-commercial")
     own, shipped = (
-        cut_out(model, portrait.image, face, []).at("anyone", affine.grid(512, 512))
+        cut_out(model, portrait.image, face, []).at("likely", affine.grid(512, 512))
         for model in (Model(tmp_path / "model"), Model())
     )
     assert np.abs(own - shipped).mean() > 0.05

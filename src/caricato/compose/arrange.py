@@ -27,7 +27,7 @@ _TOUCHED_GROWTH = 1.7  # The most for a head whose hand must grow with it.
 _BOLDER = 0.3  # The share of its effect on growth that exaggeration keeps past 1.
 _FEATURE_GROWTH = 0.15  # The logarithm of the growth that `--feature head=2` adds.
 _MOST_LEAN, _LEAN_STEP, _SHRINK_STEP = 0.4, 0.04, 0.985
-_OVERLAP = 0.02  # How much deeper than in the photo a head may reach over a face, in its size.
+_OVERLAP = 0.01  # How much deeper than in the photo a head may reach over a face, in its size.
 _UNEVEN = 1.2  # The most that a head grows, against the lower quartile of its group.
 _ROUNDS = 60
 

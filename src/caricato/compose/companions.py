@@ -10,7 +10,7 @@ import numpy as np
 
 from caricato.compose.figure import Figure
 from caricato.core.arrays import Points
-from caricato.faces.matte import Matte
+from caricato.faces.matte import Grid, Matte
 from caricato.geometry import affine
 from caricato.geometry.blend import blur, grown
 from caricato.geometry.view import View
@@ -28,6 +28,7 @@ _FEET = 10  # Someone seems to stand behind who ends this much higher than all t
 @dataclass(frozen=True, eq=False)
 class Companions:
     matte: Matte
+    fine: bool
 
     @classmethod
     def of(cls, figures: Sequence[Figure]) -> Companions | None:
@@ -39,9 +40,9 @@ class Companions:
         if not cutout.scanner.spotted:
             return None
         whole = View.around(View.whole(largest.photo).corners(), box.quarters)
-        coarse, scans = whole.scaled(_CELLS / box.size), [cutout.surroundings]
+        coarse, scan = whole.scaled(_CELLS / box.size), cutout.surroundings
         where = coarse.grid()
-        anyone = cutout.scanner.anyone(scans, where)
+        anyone = cutout.scanner.anyone(scan, where)
         known = np.sum([figure.cutout.at("likely", where) for figure in figures], 0) > 0.5
         taken = [figure.face.frame for figure in figures]
         far = [(b.x, b.y) for b in cutout.scanner.others if b not in taken]
@@ -49,23 +50,19 @@ class Companions:
             return None
         points = affine.apply(coarse.matrix, np.argwhere(near)[:, ::-1])
         allowed = blur(grown(near.astype(np.float32), _MARGIN), 1)
-
-        def maps(view: View) -> tuple[np.ndarray, np.ndarray]:
-            cells = affine.grid(view.width, view.height, view.into(coarse))
-            limit = 12 * affine.sample(allowed, cells, fill=0) - 6
-            return np.minimum(cutout.scanner.anyone(scans, view.grid()), limit), np.zeros_like(
-                limit
-            )
-
         around = View.around(points, margin=_MARGIN / _CELLS * box.size).corners()
-        return cls(Matte.around(around, cutout.scanner.photo, box.size, maps))
+        grid = Grid(around, cutout.scanner.photo, box.size)
+        where = grid.view.grid()
+        limit = 12 * affine.sample(allowed, coarse.locate(where).astype(np.float32), fill=0) - 6
+        logits = np.minimum(cutout.scanner.anyone(scan, where), limit)
+        return cls(Matte(grid, logits, np.zeros_like(logits)), largest.fine)
 
     def points(self) -> Points:
-        return self.matte.view.corners()
+        return self.matte.grid.view.corners()
 
     def over(self, view: View) -> np.ndarray:
         """How much of each pixel of a view is theirs."""
-        return self.matte.at(view.grid())
+        return self.matte.at(view.grid(), self.fine)
 
 
 def _near(anyone: np.ndarray, known: np.ndarray, bystanders: Points) -> np.ndarray:

@@ -16,7 +16,7 @@ from caricato.compose.trim import Trim
 from caricato.core import landmarks
 from caricato.core.arrays import Pixels, Points
 from caricato.core.cached import cached_property
-from caricato.faces.cutout import Cutout, Name
+from caricato.faces.cutout import Cutout, Name, Whole
 from caricato.faces.face import Face
 from caricato.geometry import affine
 from caricato.geometry.blend import grown, ramp
@@ -52,13 +52,15 @@ class Figure:
     cutout: Cutout
     body: bool = True
     """Whether more than head and neck is drawn."""
+    fine: bool = False
+    """Whether its edge has single hairs. Its outline and what touches it are the same without."""
 
-    _outlines: dict[Name, Points] = field(default_factory=dict, init=False, repr=False)
+    _outlines: dict[Whole, Points] = field(default_factory=dict, init=False, repr=False)
 
     def at(self, name: Name, where: np.ndarray) -> np.ndarray:
         """As `Cutout.at`, and beyond the border too."""
         sources = self.sources(where)
-        values = self.cutout.at(name, sources)
+        values = self.cutout.at(name, sources, self.fine)
         for side, heights in self._arches.items() if sources is not where else ():
             along, out = self._beside(side, where)
             beyond = out > 0
@@ -87,13 +89,13 @@ class Figure:
         nearest = hair[np.abs(steps[:, None] - hair).argmin(1)]
         return (nearest - steps) * (steps > hair[0]) * (steps < hair[-1])
 
-    def outline(self, name: Name) -> Points:
+    def outline(self, name: Whole) -> Points:
         """Points that hold the map's largest piece."""
         if name not in self._outlines:
             self._outlines[name] = self._outline(name)
         return self._outlines[name]
 
-    def _outline(self, name: Name) -> Points:
+    def _outline(self, name: Whole) -> Points:
         points = [self.cutout.outline(name), self.face.dense[landmarks.CONTOUR]]
         if not self.body and name == "head":
             points[0] = self._trim.within(points[0])

@@ -39,7 +39,7 @@ class Unpainted:
 
     def lay_on(self, canvas: Pixels, view: View) -> None:
         edge = photo_edge(self.scene, self.view, view, self.scene.ground)
-        canvas[:] = self.scene.render(view, self.scene.ground, edge)
+        canvas[:] = self.scene.finely_cut.render(view, self.scene.ground, edge)
 
 
 def compose(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from caricato.compose.floor import floor_of
 from caricato.compose.head import Head
 from caricato.compose.scene import Scene
 from caricato.core.arrays import Points
@@ -24,6 +25,9 @@ _WAIST = 1.1  # What a print shows at least below the chins of people who are no
 _LONG_CUT = 0.85  # A longer cut through a head would need too much of it made up. It stays cut.
 _CUT = 0.03  # The picture ends this far short of where the photo's border cuts a face.
 _WITHIN_WASH = 0.085  # The least room above a head, as a share of the photo's shorter side.
+_AROUND = 0.05  # The least ground round people, as a share of their longer side.
+_CLOSEST = 0.55  # The least share of the photo's side that a scene shows.
+_SKY = 1.15  # The most height of a scene that ends above a table, against what its people need.
 _FADE = 0.06  # The photo fades into paper over this share of the picture's shorter side.
 _OPEN = 0.01  # It begins to, once this much paper shows beyond it.
 
@@ -37,7 +41,7 @@ def frame_view(scene: Scene, frame: Frame, size: int | tuple[int, int] | None) -
         np.array(size, float) if isinstance(size, tuple) else np.ones(2) if frame.square else None
     )
     if frame.whole or not scene.heads:
-        view, usual = _roomy(scene, shape), max(scene.photo.shape[:2])
+        view, usual = _roomy(scene, shape, frame.closing), max(scene.photo.shape[:2])
     else:
         (head,) = scene.heads
         view = _close(scene, head, frame, shape)
@@ -65,38 +69,78 @@ def photo_edge(scene: Scene, view: View, tile: View, ground: bool) -> np.ndarray
     return ramp(across, 0, _FADE * side) * ramp(down, 0, _FADE * side)
 
 
-def _roomy(scene: Scene, shape: np.ndarray | None) -> View:
-    """The whole photo and room for every head; in another `shape`, its people and some ground."""
+def _roomy(scene: Scene, shape: np.ndarray | None, closing: float) -> View:
+    """The whole photo and room for every head; or its people and some ground.
+
+    It is only those in another `shape`, or as the frame is `closing` in.
+    """
     whole = View.whole(scene.photo)
     size = np.array([whole.width, whole.height], float)
-    low, high = np.zeros(2), size
-    if shape is not None and scene.people:
-        low, high = scene.bounds().clip(0, size)
-    lowest = high[1]
-    if shape is not None and scene.heads and lowest == size[1]:
+    closing *= max(map(_share, scene.heads), default=0)
+    floor = size[1] + (closing and closing * (floor_of(scene) - size[1]))
+    low, high = np.zeros(2), size.copy()
+    if scene.people and (closing or shape is not None):
+        people = _people(scene, floor).clip(0, (size[0], floor))
+        share = closing if shape is None else 1
+        low, high = low + share * (people[0] - low), high + share * (people[1] - high)
+    lowest, at_sides = high[1], (low[0] <= 0, high[0] >= size[0])
+    if shape is not None and scene.heads and lowest == floor:
         high[1] = min(lowest, max(h.dense[8, 1] + _WAIST * h.size for h in scene.heads))
-    walls = _OUTWARD * np.full(2, np.inf)
+    heads, walls = _headroom(scene)
+    low, high = np.minimum(low, heads[0]), np.maximum(high, heads[1])
+    shape = size if shape is None else shape * (size / shape).min()
+    wide, tall = (high - low) / shape
+    if floor < size[1] and wide > tall * _SKY:  # Elbows are cut rather than leave so much sky.
+        wide = max(tall * _SKY, np.ptp(heads[:, 0]) / shape[0])
+        low[0], high[0] = _narrowed(low[0], high[0], wide * shape[0], heads[:, 0])
+    span = shape * max(wide, tall, 1 - closing * (1 - _CLOSEST))
+    high[1] = max(high[1], min(lowest, low[1] + span[1]))
+    start = _placed(low, high, span, floor, walls)
+    if span[0] <= size[0] and low[0] >= 0 and high[0] <= size[0]:
+        # Someone whom the photo's side cuts stays at the picture's side.
+        beyond = closing * size[0] * np.logical_not(at_sides)
+        start[0] = start[0].clip(-beyond[0], size[0] - span[0] + beyond[1])
+    matrix = affine.chain(affine.scaling(*span / shape), affine.shifting(*start))
+    return View(matrix, *shape.round().astype(int).tolist())
+
+
+def _share(head: Head) -> float:
+    """Of the usual change of framing. It comes gradually: a head that hardly grows needs none."""
+    return min(5 * abs(head.placement.growth - 1), 1)
+
+
+def _people(scene: Scene, floor: float) -> Points:
+    """The bounds of everyone as far down as the floor, with some ground round them."""
+    outlines = [figure.outline("person") for figure in scene.people.values()]
+    points = np.vstack([*outlines, *([scene.companions.points()] if scene.companions else [])])
+    bounds = _bounds(points[points[:, 1] <= max(floor, points[:, 1].min())])
+    bounds[1, 1] = points[:, 1].max()
+    return bounds + _OUTWARD * _AROUND * np.ptp(bounds, axis=0).max()
+
+
+def _headroom(scene: Scene) -> tuple[Points, Points]:
+    """As `_room`, for all the heads that move."""
+    whole, walls = View.whole(scene.photo), _OUTWARD * np.full(2, np.inf)
+    room = -walls
     for head in (head for head in scene.heads if head.moves):
-        # Room comes gradually, so that a head that hardly changes needs none.
-        share = min(5 * abs(head.placement.growth - 1), 1)
-        margin = _HEADROOM * share
-        (start, end), own = _room(head, whole, margin, _cropped(head) if scene.ground else None)
-        if np.isfinite(own[0, 1]):
+        margin = _HEADROOM * _share(head)
+        own, cut = _room(head, whole, margin, _cropped(head) if scene.ground else None)
+        if np.isfinite(cut[0, 1]):
             # Room for the hair at the sides would lift the body off the lower edge.
             left, right = _bounds(head.dense)[:, 0]
-            start[0], end[0] = max(start[0], left), min(end[0], right)
+            own[:, 0] = max(own[0, 0], left), min(own[1, 0], right)
         else:
-            start[1] -= max(share * _WITHIN_WASH * size.min() - margin * head.size, 0)
-        low, high = np.minimum(low, start), np.maximum(high, end)
-        walls = _OUTWARD * np.minimum(_OUTWARD * walls, _OUTWARD * own)
-    shape = size if shape is None else shape * (size / shape).min()
-    zoom = max(((high - low) / shape).max(), 1)
-    high[1] = max(high[1], min(lowest, low[1] + zoom * shape[1]))
-    start = _placed(low, high, zoom * shape, whole.height, walls)
-    if zoom * shape[0] <= whole.width and low[0] >= 0 and high[0] <= whole.width:
-        start[0] = start[0].clip(0, whole.width - zoom * shape[0])
-    matrix = affine.chain(affine.scaling(zoom, zoom), affine.shifting(*start))
-    return View(matrix, *shape.round().astype(int).tolist())
+            wash = _share(head) * _WITHIN_WASH * min(whole.width, whole.height)
+            own[0, 1] -= max(wash - margin * head.size, 0)
+        room = _OUTWARD * np.maximum(_OUTWARD * room, _OUTWARD * own)
+        walls = _OUTWARD * np.minimum(_OUTWARD * walls, _OUTWARD * cut)
+    return room, walls
+
+
+def _narrowed(left: float, right: float, width: float, held: np.ndarray) -> tuple[float, float]:
+    """The part of a stretch that is centred on what it must hold."""
+    start = float(np.clip(held.mean() - width / 2, left, right - width))
+    return start, start + width
 
 
 def _close(scene: Scene, head: Head, frame: Frame, shape: np.ndarray | None) -> View:

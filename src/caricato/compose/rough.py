@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
 
+import cv2
 import numpy as np
 
+from caricato.compose import halo
 from caricato.compose.head import Head
 from caricato.compose.scene import HeadInView, Scene
 from caricato.core.arrays import Pixels
@@ -75,6 +77,12 @@ class RoughScene(Scene):
             for head, seen in self.coarse.items()
             if view.meets(seen.window.corners())
         ]
+
+    def _head_colours(self, seen: HeadInView) -> tuple[Pixels, np.ndarray]:
+        (colours, alpha), coarse = super()._head_colours(seen), self.coarse[seen.head]
+        gains = halo.rim_gains(coarse, coarse.window.taken(colours, seen.window))
+        gains = seen.window.taken(gains, coarse.window)
+        return cv2.multiply(colours, gains, scale=1 / halo.ONE), alpha
 
     def _unmixed(self, colours: Pixels, matte: np.ndarray) -> Pixels:
         return colours

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from weakref import WeakKeyDictionary
 
@@ -85,6 +85,13 @@ class Scene:
         return self._in_view[view]
 
     @cached_property
+    def finely_cut(self) -> Scene:
+        """The same with single hairs on every edge, for where the photo itself is shown."""
+        people = {face: replace(figure, fine=True) for face, figure in self.people.items()}
+        heads = [replace(head, figure=people[head.face]) for head in self.heads]
+        return replace(self, heads=heads, people=people)
+
+    @cached_property
     def companions(self) -> Companions | None:
         return Companions.of(list(self.people.values())) if self.company else None
 
@@ -133,8 +140,7 @@ class Scene:
         return rgba(colours, alpha if edge is None else alpha * edge)
 
     def render_head(self, seen: HeadInView) -> Pixels:
-        where = seen.head.figure.sources(seen.origins)
-        colours, alpha = self._sampled(where, seen.window.scale * seen.head.placement.growth)
+        colours, alpha = self._head_colours(seen)
         return rgba(self._unmixed(colours, seen.matte), alpha * seen.matte)
 
     def body_matte(self, view: View) -> np.ndarray:
@@ -158,7 +164,7 @@ class Scene:
             if view.meets(reach):
                 window, at = view.window(reach)
                 result[at] += figure.at(name, window.grid())
-        if self.companions and name in ("person", "anyone"):
+        if self.companions and name == "person":
             result += self.companions.over(view)
         return result.clip(0, 1)
 
@@ -173,6 +179,10 @@ class Scene:
     def _reached(self, view: View) -> list[HeadInView]:
         reached = [head for head in self.heads if view.meets(head.reach)]
         return [HeadInView(head, *view.window(head.reach)) for head in reached]
+
+    def _head_colours(self, seen: HeadInView) -> tuple[Pixels, np.ndarray]:
+        where = seen.head.figure.sources(seen.origins)
+        return self._sampled(where, seen.window.scale * seen.head.placement.growth)
 
     def _unmixed(self, colours: Pixels, matte: np.ndarray) -> Pixels:
         return without_fringe(colours, matte)

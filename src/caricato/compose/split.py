@@ -28,6 +28,7 @@ def split(
     `people` is their paint, if it is apart from the ground's, and `ground` the picture without
     them, if there is one. Behind a layer, what is not known is filled in from around it.
     """
+    scene = scene if people else scene.finely_cut
     small = view.scaled(_COARSE / max(view.width, view.height))
     seen = affine.resize(image, small.width, small.height)
     heads, bodies = np.zeros((small.height, small.width), np.float32), scene.body_matte(small)

@@ -19,6 +19,8 @@ class Frame:
     round: bool = False
     body: bool = True
     """Whether a cut-out keeps the body, or ends at the neck."""
+    closing: float = 0
+    """From 0 to 1: how far a whole frame closes in on the people, whose setting is not shown."""
 
 
 FRAMES = {

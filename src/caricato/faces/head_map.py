@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from caricato.core import landmarks
 from caricato.faces.face import Face
-from caricato.faces.scans import Scan, blended
 from caricato.geometry import affine
 from caricato.geometry.blend import blur, ramp
 from caricato.geometry.view import View
 
-_SURE = 5.0  # As a logit. The reader is never taken to be quite so sure.
 _READER = 0.4  # Its share of the say. It sees the head larger than the cutter does.
 # Levels in the frame of the face's box, where the brows are at -1 and the chin is at 1.
 _HAT, _EYES = (-0.6, -1.2), (-0.9, -0.5)
@@ -25,17 +21,17 @@ _JAW_BLUR = 0.06
 _LEAST_HAT = 0.15  # An area.
 
 
-def head_logits(face: Face, scans: Sequence[Scan], view: View) -> np.ndarray:
+def head_logits(
+    face: Face, view: View, head: np.ndarray, hair: np.ndarray, skin: np.ndarray, read: np.ndarray
+) -> np.ndarray:
+    """From the cutter's logits of three parts over a view, and the reader's of the head."""
     where, size = view.grid(), face.frame.size * view.scale
-    head, hair, skin = (blended(scans, name, where) for name in ("head", "hair", "skin"))
-    head = head.clip(-_SURE, _SURE)
     across, down = cv2.split(cv2.transform(where, affine.invert(face.frame.matrix)))
-    read = logit(face.head_at(where))
-    # The reader's head has no hat or ears. Where they may be, it can only add.
+    # The reader's head has no hat or ears, and little loose hair. There it can only add.
     lobes = affine.apply(affine.invert(face.frame.matrix), face.dense[[2, 14]])[:, 1].tolist()
     at_ears = ramp(down - np.where(across < 0, *lobes).astype(np.float32), *_LOBE)
-    unread = np.maximum(ramp(down, *_HAT), ramp(np.abs(across), 1.45, 1.2) * at_ears)
-    head += _READER * (read + unread * (head - read).clip(0) - head)
+    unread = np.maximum.reduce([ramp(down, *_HAT), at_ears, ramp(hair, 0, 2)])
+    head = head + _READER * (read + unread * (head - read).clip(0) - head)
 
     hat = (head > 0) & (hair < 0) & (skin < 0) & (down < _HAT[1])
     if hat.sum() < _LEAST_HAT * size**2:

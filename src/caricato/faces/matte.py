@@ -2,87 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
 from caricato.core.arrays import Pixels, Points
+from caricato.core.cached import cached_property
 from caricato.faces import matting
+from caricato.faces.fine_matte import FineMatte
 from caricato.geometry import affine
 from caricato.geometry.view import View
 
-# A face's size, in cells of the grid that edges are worked out on, and in pixels at most.
-_CELLS, _FINEST = 48, 600
+_CELLS = 48  # A face's size, in cells of the grid that edges are worked out on.
 _MARGIN = 0.4  # Round a map's bounds, in face sizes.
-_ROW = 512
+_STEEPNESS = 0.7  # Of a smooth edge, for each cell.
+
+
+class Grid:
+    """Cells over the part of a photo that holds some points, beside a face of a given size."""
+
+    def __init__(self, points: Points, photo: Pixels, face: float) -> None:
+        window, at = View.whole(photo).window(View.around(points, margin=_MARGIN * face).corners())
+        self.piece, self.face = photo[at], face
+        self.view = window.scaled(min(1, _CELLS / face))
+        self._inward = affine.invert(self.view.matrix)
+
+    def cells(self, where: np.ndarray) -> np.ndarray:
+        return cv2.transform(where, self._inward)
+
+    def read(self, values: np.ndarray, where: np.ndarray) -> np.ndarray:
+        """A map over the cells, from 0 to 1 at a float32 grid of positions, and 0 beyond them."""
+        cells, (height, width) = self.cells(where), values.shape
+        found = cv2.remap(values, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        inside = cv2.inRange(cells, (-0.5, -0.5), (width - 0.5, height - 0.5))
+        return cv2.copyTo(found.clip(0, 1), inside)
 
 
 class Matte:
-    def __init__(self, view: View, coefficients: np.ndarray, pixels: Pixels) -> None:
-        self.view, self._coefficients, self._pixels = view, coefficients, pixels
-        self._sizes = {0: pixels}
-        flat = ~coefficients[..., :3].any(2)
-        inside, outside = flat & (coefficients[..., 3] >= 1), flat & (coefficients[..., 3] <= 0)
-        kernel = np.ones((3, 3), np.uint8)
-        solid, clear = (cv2.erode(mask.view(np.uint8), kernel) for mask in (inside, outside))
-        self._zones = 1 + solid - clear
-        """0 outside, 1 near the edge and 2 inside."""
+    """Its `smooth` edge is the networks' own, and suits a drawing.
 
-    @classmethod
-    def around(
-        cls,
-        points: Points,
-        photo: Pixels,
-        face: float,
-        maps: Callable[[View], tuple[np.ndarray, np.ndarray]],
-    ) -> Matte:
-        """The matte of what lies among some points, beside a face of a given size.
+    The fine edge follows the photo's colours. That finds single hairs, and also takes a glint for
+    a notch and a shadow for a bump.
+    """
 
-        `maps` gives its logits and the chance of hair over a view.
-        """
-        ground, _ = View.whole(photo).window(View.around(points, margin=_MARGIN * face).corners())
-        view = ground.scaled(min(1, _CELLS / face))
-        logits, hair = maps(view)
-        pixels = _pixels(photo, ground, min(1, _FINEST / face))
-        # The colours' spread is wanted, so they are picked from a finer copy, not averaged.
-        finer = affine.rescale(pixels, min(1, 2 * view.width / pixels.shape[1]))[0]
-        colours = cv2.resize(finer, logits.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-        return cls(view, matting.coefficients(logits, hair, colours, face * view.scale), pixels)
+    def __init__(self, grid: Grid, logits: np.ndarray, hair: np.ndarray) -> None:
+        """`logits` and the chance of `hair` cover the grid."""
+        self.grid, self._logits, self._hair = grid, logits, hair
+        self.smooth = 0.5 + _STEEPNESS * matting.signed_distance(logits)
 
-    def at(self, where: np.ndarray) -> np.ndarray:
-        cells = cv2.transform(where, affine.invert(self.view.matrix))
-        zones = affine.sample(self._zones, cells, interpolation=cv2.INTER_NEAREST, fill=0)
-        alpha = (zones == 2).astype(np.float32)
-        if len(near := np.flatnonzero(zones == 1)):
-            # Only positions near the edge need the photo, and they are a few in a hundred.
-            rows = np.resize(cells.reshape(-1, 2).take(near, 0), (-(-len(near) // _ROW), _ROW, 2))
-            shrink = self.view.width / self._pixels.shape[1] / _step(cells, near)
-            pixels = self._halved(max(round(-np.log2(shrink)), 0))
-            outward = affine.scaling(
-                pixels.shape[1] / self.view.width, pixels.shape[0] / self.view.height
-            )
-            colours = affine.sample(pixels, cv2.transform(rows, outward))
-            fine = matting.opacity(affine.sample(self._coefficients, rows), colours)
-            alpha.put(near, fine.ravel()[: len(near)])
-        return alpha
+    def at(self, where: np.ndarray, fine: bool = False) -> np.ndarray:
+        return self._fine.at(self.grid.cells(where)) if fine else self.grid.read(self.smooth, where)
 
-    def _halved(self, times: int) -> Pixels:
-        """The pixels at the nearest of a few sizes, each of which is made once."""
-        if times not in self._sizes:
-            self._sizes[times] = affine.rescale(self._halved(times - 1), 0.5)[0]
-        return self._sizes[times]
+    def outline(self) -> Points:
+        """Points round its largest piece, in the photo's pixels. An empty matte has none."""
+        mask = (self.smooth > 0.5).view(np.uint8)
+        lines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        if not lines:
+            return np.zeros((0, 2))
+        return affine.apply(self.grid.view.matrix, max(lines, key=cv2.contourArea)[:, 0])
 
-
-def _pixels(photo: Pixels, ground: View, scale: float) -> Pixels:
-    left, top = ground.matrix[:, 2].round().astype(int)
-    return affine.rescale(photo[top : top + ground.height, left : left + ground.width], scale)[0]
-
-
-def _step(grid: np.ndarray, some: np.ndarray) -> float:
-    """How far apart a grid's neighbours lie, judged at some of its flat indices."""
-    if min(grid.shape[:2]) < 2:  # A list of points has no neighbours.
-        return 1e-6
-    flat, some = grid.reshape(-1, 2), some[:: 1 + len(some) // 64]
-    steps = np.sort(np.linalg.norm(flat[some] - flat[some - 1], axis=1))
-    return max(float(steps[len(steps) // 2]), 1e-6)
+    @cached_property
+    def _fine(self) -> FineMatte:
+        grid = self.grid
+        return FineMatte(grid.piece, grid.view, grid.face, self._logits, self._hair)

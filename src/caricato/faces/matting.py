@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from caricato.core.arrays import Pixels
+from caricato.geometry.blend import ramp
 
 # Lengths are in face sizes, and areas in their squares.
 _FIRM_BAND, _HAIR_BAND = 0.045, 0.15  # How far colour may move an edge.
@@ -17,6 +18,7 @@ _WAVERING = 2.0  # How many times further it may where the network is unsure.
 _NEARBY = 0.09  # How far from an edge the colours of its two sides are gathered.
 _LOOSE = 0.4  # How deep into hair the ground may show.
 _LEAST_PIECE, _LEAST_HOLE = 0.6, 0.015
+_MOSTLY = 0.35
 _SURE = 3.0  # As a logit.
 _FIRM, _NEIGHBOURS = 4.0, 0.9  # The most that a neighbour's logit counts for, and their weight.
 _NOISE = 5.0  # Differences of colour that mean nothing, in levels of 255.
@@ -29,10 +31,30 @@ _SAMPLED = 2  # How many colours are picked along the reach that they are gather
 _PAIRS = np.array([(0, 1, 2), (1, 3, 4), (2, 4, 5)])
 
 
+def chance(logits: np.ndarray) -> np.ndarray:
+    """A sigmoid whose tails reach 0 and 1."""
+    return (0.5 + 0.52 * np.tanh(logits / 2)).clip(0, 1)
+
+
 def settled(logits: np.ndarray, reach: float) -> np.ndarray:
     """Logits in which a doubtful spur or notch follows what is round it, and a sure one stays."""
     coarse = cv2.GaussianBlur(cv2.pyrDown(logits.clip(-_FIRM, _FIRM)), (0, 0), reach / 2)
     return logits + _NEIGHBOURS * cv2.pyrUp(coarse, dstsize=logits.shape[::-1])
+
+
+def lumps(logits: np.ndarray, reach: float) -> np.ndarray:
+    """From 0 to 1: what sticks out and is less than twice `reach` wide."""
+    inward = cv2.distanceTransform((logits > 0).view(np.uint8), cv2.DIST_L2, 5)
+    outward = cv2.distanceTransform((inward < reach).view(np.uint8), cv2.DIST_L2, 5)
+    return ramp(outward, reach, reach + 2)
+
+
+def filled_at(logits: np.ndarray, solid: np.ndarray) -> np.ndarray:
+    """Logits without the holes that lie mostly on a mask."""
+    count, ids = cv2.connectedComponents((logits < 0).view(np.uint8), connectivity=4)
+    shares = np.bincount(ids[solid], minlength=count) / np.bincount(ids.ravel()).clip(1)
+    shares[np.concatenate([ids[0], ids[-1], ids[:, 0], ids[:, -1]])] = 0
+    return np.where(shares[ids] > _MOSTLY, np.abs(logits), logits)
 
 
 def tidied(logits: np.ndarray, face: np.ndarray, size: float, loose: bool) -> np.ndarray:
@@ -68,7 +90,7 @@ def coefficients(logits: np.ndarray, hair: np.ndarray, colours: Pixels, size: fl
     logits = logits - _ground_in_hair(logits, hair, colours, size)
     band = np.maximum(size * (_FIRM_BAND + hairy * (_HAIR_BAND - _FIRM_BAND)), 1.5)
     # From -1 outside the band to 1 inside it. Where the network wavers, the band is wider.
-    place = _signed_distance(logits) / band
+    place = signed_distance(logits) / band
     sure = (0.25 + np.abs(logits) / _SURE).clip(np.abs(place) / _WAVERING, np.abs(place))
     place = np.copysign(sure, place).clip(-1, 1)
     result = np.zeros((*logits.shape, 4), np.float32)
@@ -170,7 +192,7 @@ def _solved(spread: np.ndarray, offset: np.ndarray) -> np.ndarray:
     return (adjugate[_PAIRS] * offset).sum(1) / np.maximum(determinant, _NOISE**6)
 
 
-def _signed_distance(logits: np.ndarray) -> np.ndarray:
+def signed_distance(logits: np.ndarray) -> np.ndarray:
     """Cells from where the logits are 0, positive inside, and exact to part of a cell near it."""
     inside = (logits > 0).view(np.uint8)
     inward, outward = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (inside, 1 - inside))

@@ -7,7 +7,7 @@ import numpy as np
 
 from caricato.core import landmarks
 from caricato.core.arrays import Points
-from caricato.faces.cutout import Cutout, Name
+from caricato.faces.cutout import Cutout, Name, Whole
 from caricato.faces.face import Face
 from caricato.geometry import affine
 from caricato.geometry.blend import ramp
@@ -25,10 +25,10 @@ class MovedCutout(Cutout):
         self._across, self._drops = old[order, 0], (new - old)[order, 1]
         self._down = affine.invert(self._upright)[:, 1].astype(np.float32)
 
-    def at(self, name: Name, where: np.ndarray) -> np.ndarray:
-        return self._cutout.at(name, where - self._shift(where))
+    def at(self, name: Name, where: np.ndarray, fine: bool = False) -> np.ndarray:
+        return self._cutout.at(name, where - self._shift(where), fine)
 
-    def outline(self, name: Name) -> Points:
+    def outline(self, name: Whole) -> Points:
         points = self._cutout.outline(name)
         return points + self._shift(points[None].astype(np.float32))[0] if len(points) else points
 

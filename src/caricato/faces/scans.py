@@ -12,6 +12,7 @@ from caricato.core.arrays import Affine, Pixels, Points
 from caricato.faces.guide import CELL, MAPS, guide
 from caricato.faces.spotter import Spotted
 from caricato.geometry import affine, lens
+from caricato.geometry.blend import mix
 from caricato.geometry.box import Box
 from caricato.geometry.view import View
 from caricato.weights.model import Model
@@ -46,10 +47,10 @@ class Scan:
     reach: Reach
     """What the view would hold if the photo had no border."""
 
-    def at(self, name: str, where: np.ndarray) -> np.ndarray:
+    def at(self, where: np.ndarray) -> list[np.ndarray]:
         cells = cv2.transform(where, affine.invert(self.view.matrix))
-        layer = self.logits[MAPS.index(name)]
-        return cv2.remap(layer, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        border = cv2.BORDER_REPLICATE
+        return [cv2.remap(x, cells, None, cv2.INTER_LINEAR, borderMode=border) for x in self.logits]
 
     def depth(self, where: np.ndarray) -> np.ndarray:
         """How far inside the reach each position is, in face sizes."""
@@ -100,12 +101,10 @@ class Scanner:
     def surroundings(self, widest: Scan) -> Scan:
         return widest if widest.holds(self.photo) else self._scan(self._upright, _SURROUNDINGS)
 
-    def anyone(
-        self, scans: Sequence[Scan], where: np.ndarray, leeway: float = _LEEWAY
-    ) -> np.ndarray:
+    def anyone(self, scan: Scan, where: np.ndarray) -> np.ndarray:
         """The logit of a person being at each position. The cutter alone sees too many."""
-        logits = blended(scans, "anyone", where)
-        return np.minimum(logits, self.spotted.at(where) + leeway) if self.spotted else logits
+        logits = blended([scan], where)[MAPS.index("anyone")]
+        return np.minimum(logits, self.spotted.at(where) + _LEEWAY) if self.spotted else logits
 
     def below(self, where: np.ndarray) -> np.ndarray:
         """1 where this person's body may be and no other's is nearer, fading to 0 beyond."""
@@ -139,12 +138,16 @@ class Scanner:
         return Scan(view.scaled(0.5), np.ascontiguousarray(logits.transpose(2, 0, 1)), frame, reach)
 
 
-def blended(scans: Sequence[Scan], name: str, where: np.ndarray) -> np.ndarray:
-    """A map's logits at a float32 grid of positions, by the closest scan that holds each."""
-    logits = np.where(scans[0].depth(where) >= 0, scans[0].at(name, where), np.float32(NOTHING))
+def blended(scans: Sequence[Scan], where: np.ndarray) -> list[np.ndarray]:
+    """The logits of MAPS at a float32 grid of positions, by the closest scan that holds each."""
+    held = scans[0].depth(where) >= 0
+    maps = [np.where(held, logits, np.float32(NOTHING)) for logits in scans[0].at(where)]
     for scan in scans[1:]:
-        logits += (scan.depth(where) / _FEATHER).clip(0, 1) * (scan.at(name, where) - logits)
-    return logits
+        share = (scan.depth(where) / _FEATHER).clip(0, 1)
+        maps = [
+            mix(wider, closer, share) for wider, closer in zip(maps, scan.at(where), strict=True)
+        ]
+    return maps
 
 
 def _frame(box: Box, angle: float) -> Affine:

@@ -14,20 +14,17 @@ from caricato.core.lab import to_lab
 from caricato.geometry import affine
 from caricato.geometry.blend import blur, filled, grown, mix, ramp
 from caricato.geometry.view import View
-from caricato.media.layers import rgb
 from caricato.paint.layer import Layer
 from caricato.paint.light import Light, mend_light
 from caricato.paint.painter import Look, Painter
-from caricato.paint.parts import only
-from caricato.paint.setting import in_front, shadows
+from caricato.paint.parts import CELL, NAMES
+from caricato.paint.shadows import shadows
 
 _CELLS = 48  # Along the picture's longer side. In these cells:
 _MASS, _BLEED = 11, 2.4  # The least mass of colour that is kept, and how far masses run together.
-_FACE = 0.75  # The setting is painted at this share of the scale that the painter learned,
+_FACE = 0.75  # It is painted at this share of the scale that the painter learned,
 _SIDES = (224, 480)  # and with between so many pixels along its longer side.
-_LIFT = 0.75  # The power that lightens its shadows.
-_LIGHTENED = (255 * np.linspace(0, 1, 256) ** _LIFT).round().astype(np.uint8)
-_MARKS = 0.45  # The least share of the painter's marks.
+_MARKS = 0.45  # The share of the painter's marks.
 _SHARPEST = 2  # The most that the enlarger doubles it by.
 _RICHNESS = 1.4
 _COLOURFUL = (14, 6)  # Between these chromas a colour loses its own hue, and takes the tint.
@@ -67,18 +64,14 @@ def paint_ground(painter: Painter, scene: Scene, view: View, look: Look) -> Laye
     canvas = painter.canvas(view.scaled(side / longer))
     cells = canvas.scaled(_CELLS / max(canvas.width, canvas.height))
     people, kept = scene.map(cells, "likely"), _kept(scene, cells)
-    setting = mend_light(_setting(scene, canvas), look.light)
-    plate = filled(affine.resize(setting, cells.width, cells.height), (1 - grown(people, 1)) * kept)
+    setting = mend_light(np.ascontiguousarray(cells.cut(scene.photo)[..., :3]), look.light)
+    plate = filled(setting, (1 - grown(people, 1)) * kept)
     colours = blur(_pale(cv2.medianBlur(plate, _MASS), ground, look.noise[3]), _BLEED)
-    share = in_front(scene, cells, people)
-    colours, share = (affine.resize(x, canvas.width, canvas.height) for x in (colours, share))
+    colours = affine.resize(colours, canvas.width, canvas.height)
     colours = mix(colours, colours // 3, shadows(scene, canvas))
-    # Veiling the paint also quiets its lines. A little of it stays, for the style's marks.
-    shown = share.clip(_MARKS, 1)
-    mixed = mix(colours, cv2.LUT(setting, _LIGHTENED), share.clip(0, 1) / shown)
-    told = only("clothes", ramp(share, 0.1, 0.4))
-    painted = painter.run(mixed, np.zeros((0, 2)), replace(look, light=Light()), told)
-    painted = mix(colours, painted, shown)
+    nobody = np.zeros((canvas.height // CELL, canvas.width // CELL, len(NAMES)), np.uint8)
+    painted = painter.run(colours, np.zeros((0, 2)), replace(look, light=Light()), nobody)
+    painted = cv2.addWeighted(colours, 1 - _MARKS, painted, _MARKS, 0)
     sheet = view.scaled(wash.SIDE / longer)
     size = sheet.width, sheet.height
     foot = scene.map(view.part(0, view.height - 3, view.width, 1).resized(_CELLS, 1), "likely")
@@ -87,12 +80,6 @@ def paint_ground(painter: Painter, scene: Scene, view: View, look: Look) -> Laye
     fade = None if scene.photo.shape[2] == 3 else _kept(scene, sheet)
     layer = Layer(sheet, wash.brushed(painted, level, ground.wetness), fade=fade)
     return layer.fitted(painter.model, min(view.scale, _SHARPEST * canvas.scale))
-
-
-def _setting(scene: Scene, canvas: View) -> Pixels:
-    """The photo without the old heads, in broad shapes."""
-    plate = rgb(scene.render_bodies(canvas, ground=True))
-    return cv2.bilateralFilter(cv2.medianBlur(plate, 3), 5, 30, 3)
 
 
 def _pale(plate: Pixels, ground: Ground, noise: float) -> Pixels:

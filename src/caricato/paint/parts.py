@@ -47,14 +47,6 @@ def part_maps(scene: Scene, view: View, matte: np.ndarray) -> np.ndarray:
     return cv2.merge([cv2.convertScaleAbs(part * levels) for part in maps])
 
 
-def only(name: str, share: np.ndarray) -> np.ndarray:
-    """The maps of a picture that has one part, with this share of each pixel."""
-    share = in_cells(share)
-    maps = np.zeros((*share.shape, len(NAMES)), np.uint8)
-    maps[..., NAMES.index(name)] = cv2.convertScaleAbs(share, alpha=255)
-    return maps
-
-
 def in_cells(values: np.ndarray) -> np.ndarray:
     """The mean of each cell's pixels."""
     return cv2.resize(values, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA)

@@ -23,7 +23,6 @@ from caricato.geometry.blend import filled, grown, ramp
 from caricato.geometry.view import View
 from caricato.media.layers import rgb
 from caricato.paint.contour import contour
-from caricato.paint.halo import without_halo
 from caricato.paint.layer import Layer
 from caricato.paint.painter import Look, Painter
 from caricato.paint.parts import part_maps
@@ -85,7 +84,6 @@ def _paint(painter: Painter, scene: RoughScene, view: View, look: Look, area: Vi
     matte = cv2.extractChannel(people, 3)
     # The people's colours carry on past their edge, so that the paint has no fringe.
     colours = filled(rgb(people), grown(cv2.LUT(matte, _PURE), -_FRINGE))
-    colours = without_halo(colours, canvas, scene.coarse.values())
     sized = [head for head in scene.heads if 1.8 * head.size * area.scale > painter.details["face"]]
     marks = np.array([canvas.locate(head.dense[landmarks.PUBLIC]) for head in sized])
     shape = cv2.LUT(matte, _SOLID)

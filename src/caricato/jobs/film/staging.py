@@ -27,7 +27,7 @@ _MAKE_ROOM_SECONDS = 0.2  # The lag of heads that grow less, or lean apart.
 def for_film(settings: Settings) -> Settings:
     """A film's size is fixed, so its close frame is a square."""
     if settings.frame.whole:
-        return settings.but(frame=settings.frame.name)
+        return replace(settings.but(frame=settings.frame.name), film=True)
     frame = settings.frame.name if settings.frame.square else "square"
     return settings.but(frame=frame, size=settings.options["size"] or _CLOSE_SIDE)
 
