@@ -1,5 +1,6 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -64,3 +65,9 @@ def test_drawing_scores_tell_caricatures_from_photos(people):
     assert plain["exaggeration"] < 2 < 3 < drawn["exaggeration"]
     assert plain["diversity"] == pytest.approx(0, abs=1e-6) and drawn["diversity"] > 0.02
     assert drawn["landmark_error"] < 5 and sheet.shape[1] > 5 * 224
+
+
+def test_a_painter_with_one_style_is_not_scored_on_the_vector_styles():
+    model = SimpleNamespace(details=lambda network: {"styles": {"own": {"index": 0}}})
+    variants = drawing._variants(SimpleNamespace(model=model), {"seed": 4})
+    assert [(own["style"], own["seed"]) for own in variants] == [("own", 4), ("own", 5), ("own", 6)]

@@ -90,7 +90,7 @@ def score_drawing(
             art.append(found[1])
             continue
         try:
-            variants = found[0].variants(_VARIANTS, **DrawOptions(frame="head") | options)
+            variants = [found[0].draw(**own) for own in _variants(artist, options)]
         except NoFaceError:
             continue
         photos.append(found[1])
@@ -121,6 +121,20 @@ def score_drawing(
     if identify:
         figures["identity"] = _recognised(photos, drawn) / (_VARIANTS * len(photos))
     return figures, _sheet(pairs, art)
+
+
+def _variants(artist: Artist, options: DrawOptions) -> list[DrawOptions]:
+    """In the painter's own styles alone. The vector styles would say nothing of it."""
+    styles = list(artist.model.details("painter")["styles"])
+    return [
+        DrawOptions(frame="head")
+        | options
+        | DrawOptions(
+            seed=options.get("seed", 0) + index,
+            style=options.get("style") or styles[index % len(styles)],
+        )
+        for index in range(_VARIANTS)
+    ]
 
 
 def _recognised(photos: list[_Seen], drawn: list[list[_Seen]]) -> int:
