@@ -30,6 +30,7 @@ from caricato.finishing import Finishing
 from caricato.geometry.view import View
 from caricato.media.images import check_size
 from caricato.paint.aligned import paint_aligned
+from caricato.paint.glasses import ink_rims
 from caricato.paint.ground import paint_ground
 from caricato.paint.layer import Layer
 from caricato.paint.light import Light, judge_light
@@ -203,6 +204,7 @@ def paint(
         facing = [head for head in scene.heads if not head.face.in_profile]
         heads = [paint_aligned(painter, scene.photo, head, view, look) for head in facing]
         return [Unpainted(scene, view), *heads]
+    ink_rims(scene.photo, scene.people.values())
     people, behind = both(
         lambda: paint_people(painter, scene, view, look, before),
         lambda: [paint_ground(painter, scene, view, look)] if scene.ground and ground else [],

@@ -5,7 +5,7 @@ import pytest
 
 import caricato
 from caricato import pipeline
-from caricato.compose import halo
+from caricato.compose.halo import without_halo
 from caricato.compose.rough import RoughScene
 from caricato.geometry.blend import grown
 from caricato.geometry.view import View
@@ -25,7 +25,7 @@ def test_a_wall_that_shows_through_the_hairs_rim_takes_the_hairs_colour(portrait
     (seen,) = rough_of(portrait).coarse.values()
     solid = (seen.matte > 0.5).view(np.uint8)
     colours = np.where(grown(solid, -depth)[..., None], HAIR, WALL).astype(np.uint8)
-    mended = colours * (halo.rim_gains(seen, colours) / halo.ONE)
+    mended = without_halo(colours, seen.window, seen)
     rim = (solid > grown(solid, -2)) & (seen.map("hair") > 0.9)
     assert rim.sum() > 50 and np.abs(np.median(mended[rim], 0) - HAIR).max() < 25
 

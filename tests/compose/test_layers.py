@@ -96,6 +96,14 @@ def test_bystanders_are_left_alone_unless_asked_for(portrait):
     assert drawn == [1, 2, 1]
 
 
+@pytest.mark.parametrize(("blur", "drawn"), [(0.1, 2), (3.5, 1)])
+def test_someone_smaller_and_out_of_focus_is_a_bystander(portrait, blur, drawn):
+    photo = np.pad(portrait.image, ((0, 0), (0, 360), (0, 0)))
+    photo[:360, 512:] = cv2.GaussianBlur(affine.resize(portrait.image, 360, 360), (0, 0), blur)
+    read = caricato.read(photo)
+    assert (len(read.faces), len(read.draw(style="photo", size=32).faces)) == (2, drawn)
+
+
 @pytest.mark.parametrize("frame", ["scene", "head", "square", "circle"])
 @pytest.mark.parametrize("crop", [np.s_[:], np.s_[10:200, 150:300], np.s_[55:185, 172:280]])
 def test_a_head_that_needs_room_gets_it(portrait, crop, frame):

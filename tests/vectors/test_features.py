@@ -6,8 +6,8 @@ from PIL import Image
 import caricato
 from caricato.faces.level import LevelFace
 from caricato.geometry import head
+from caricato.paint.rims import find_glasses
 from caricato.vectors.colours import lightness
-from caricato.vectors.rims import find_glasses
 
 PLAIN = {"style": "cartoon", "exaggeration": 0, "frame": "head", "size": 400}
 

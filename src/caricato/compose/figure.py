@@ -37,6 +37,7 @@ _WRIST, _ABOVE_NOSE = 3, 14  # Bare skin this near the head and above this row i
 _LEAST_TELLING = 64  # Pixels; beside a smaller face, a scarf passes for a hand.
 _FACING = 0.3  # Beside a head that is turned further, the skin is its neck.
 _ARM = (1.1, 0.6)  # A cut that begins this far below the chin is through an arm, or a shoulder.
+_FULL_LENGTH = 6.5  # Below the chin.
 _STRETCH = 3.5
 _FOREHEAD = 0.15  # The least of it that must show above the brows.
 _PARTING = 0.1  # Above a cut forehead, the hair of its two sides has met at this height.
@@ -104,6 +105,11 @@ class Figure:
                 on_map = self.cutout.at(name, self._grid(side, 1))[0] > 0.5
                 points.append(self._grid(side, -heights)[0, on_map & (heights > 0)])
         return np.vstack(points)
+
+    @property
+    def full_length(self) -> bool:
+        lowest = affine.apply(self.face.upright, self.outline("person"))[:, 1].max()
+        return bool(lowest > _FULL_LENGTH)
 
     @property
     def incomplete(self) -> np.ndarray:

@@ -25,13 +25,14 @@ _SHOULDERS = (0.25, 0.6)  # The least and the usual least below a chin, in sizes
 def floor_of(scene: Scene) -> float:
     """In the photo's rows. It is the photo's lower border if nobody is hidden."""
     bottom, heads = len(scene.photo), scene.heads
-    if not heads or any(head.face.frame.quarters for head in heads):
+    partly = [head for head in heads if not head.figure.full_length]
+    if 2 * len(partly) <= len(heads) or any(head.face.frame.quarters for head in heads):
         return bottom
     cells = View.whole(scene.photo).scaled(_CELLS / max(head.face.frame.size for head in heads))
     people, where = scene.map(cells, "person") > 0.5, cells.grid()
     least, usual = (max(h.dense[8, 1] + room * h.size for h in heads) for room in _SHOULDERS)
     # Someone who is hidden higher than a neighbour's shoulders cannot be helped.
-    levels = [level for head in heads if (level := _hidden_from(head, people, where)) > least]
+    levels = [level for head in partly if (level := _hidden_from(head, people, where)) > least]
     return min(max(min(levels, default=bottom), usual), bottom)
 
 

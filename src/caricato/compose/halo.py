@@ -12,6 +12,7 @@ import numpy as np
 from caricato.compose.scene import HeadInView
 from caricato.core.arrays import Pixels
 from caricato.geometry.blend import blur, blur_within, grown, ramp
+from caricato.geometry.view import View
 
 # Lengths are in sizes of the drawn face.
 _RIM = (0.3, 0.12)  # The mending sets in between these depths.
@@ -21,12 +22,16 @@ _LIGHTER = 1.3  # A rim may be this much lighter than the hair within it.
 _TELLING = 30  # The distance between two colours that can be told apart in hair.
 _OWN_SHEEN = 0.2  # This much of the way to the ground's colour may be the hair's own.
 _GAINS = (0.15, 2.5)
-ONE = 100
-"""A gain of 1, as a byte."""
+_ONE = 100  # A gain of 1, as a byte.
 
 
-def rim_gains(seen: HeadInView, colours: Pixels) -> Pixels:
-    """What to multiply a head by. `colours` cover its window, with the ground round it."""
+def without_halo(colours: Pixels, view: View, coarse: HeadInView) -> Pixels:
+    """`colours` show a head in a view, with the ground round it. `coarse` is on a smaller one."""
+    gains = _gains(coarse, coarse.window.taken(colours, view))
+    return cv2.multiply(colours, view.taken(gains, coarse.window), scale=1 / _ONE)
+
+
+def _gains(seen: HeadInView, colours: Pixels) -> Pixels:
     face, hair = seen.head.size * seen.window.scale, seen.map("hair")
     solid = (seen.matte > 0.5).view(np.uint8)
     rim = ramp(cv2.distanceTransform(solid, cv2.DIST_L2, 3) / face, *_RIM)
@@ -45,7 +50,7 @@ def rim_gains(seen: HeadInView, colours: Pixels) -> Pixels:
     wanted *= np.minimum(_LIGHTER * brightest[0] / brightest[1], 1)[..., None]
     on_hair = blur(hair, _NEAR * face) / (blur(seen.matte, _NEAR * face) + 0.02)
     mended = (rim * ramp(on_hair, 0.4, 0.8))[..., None]
-    return cv2.convertScaleAbs(1 + mended * ((wanted / here).clip(*_GAINS) - 1), alpha=ONE)
+    return cv2.convertScaleAbs(1 + mended * ((wanted / here).clip(*_GAINS) - 1), alpha=_ONE)
 
 
 def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:

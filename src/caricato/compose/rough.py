@@ -7,10 +7,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
 
-import cv2
 import numpy as np
 
-from caricato.compose import halo
+from caricato.compose.halo import without_halo
 from caricato.compose.head import Head
 from caricato.compose.scene import HeadInView, Scene
 from caricato.core.arrays import Pixels
@@ -79,10 +78,8 @@ class RoughScene(Scene):
         ]
 
     def _head_colours(self, seen: HeadInView) -> tuple[Pixels, np.ndarray]:
-        (colours, alpha), coarse = super()._head_colours(seen), self.coarse[seen.head]
-        gains = halo.rim_gains(coarse, coarse.window.taken(colours, seen.window))
-        gains = seen.window.taken(gains, coarse.window)
-        return cv2.multiply(colours, gains, scale=1 / halo.ONE), alpha
+        colours, alpha = super()._head_colours(seen)
+        return without_halo(colours, seen.window, self.coarse[seen.head]), alpha
 
     def _unmixed(self, colours: Pixels, matte: np.ndarray) -> Pixels:
         return colours

@@ -19,17 +19,26 @@ _LASH_LINE = 0.023  # The shut eye's line, at its thickest.
 _SHUT_GAP = 0.006  # Between the landmarks of shut lids, which may not coincide.
 _GREY_LENS, _ANY_LENS = 0.55, 0.15  # One that passes less of the skin's light hides its eye.
 _BLACK = 20  # Below this level, ratios of colours are noise.
-_NARROW_LENS = 0.33
-_BRIDGE = (0.08, 0.16)  # The contrast across the nose's root with no glasses, and with.
+_BRIDGE = (0.09, 0.16)  # The contrast across the nose's root with no glasses, and with.
+_WIRE, _BAR = (0.02, 0.075), (0.3, 0.45)  # Those of a thin line, and of a bar too broad for one.
 
 
 def glasses(level: LevelFace) -> float:
-    """How surely the face wears glasses, from 0 to 1: their bridge is an edge across the nose."""
-    root = level.points[27]
-    grey = level.colours(patch(root - (0.045, 0.07), root + np.array([0.045, 0.07]), 0.005)) @ LUMA
-    light = blur(np.log(grey + _BLACK), 0.7)
-    edges = cv2.dilate(np.abs(light[2:] - light[:-2]), np.ones((3, 1), np.uint8))
-    return float(np.interp(np.percentile(edges, 25, axis=1).max(), _BRIDGE, (0, 1)))
+    """How surely the face wears glasses, from 0 to 1: their bridge is a line across the nose.
+
+    A brow's shadow, or the sheen on dark skin, is an edge there too, but has only one side.
+    """
+    root, reach = level.points[27], np.array([0.05, 0.085])
+    light = np.log(level.colours(patch(root - reach, root + reach, 0.005)) @ LUMA + _BLACK)
+    light = blur(light, 0.7)
+    up, down = light[3:-3] - light[:-6], light[3:-3] - light[6:]
+    lines = np.maximum(np.minimum(up, down), np.minimum(-up, -down))
+    edge, line = (
+        np.percentile(cv2.dilate(own, np.ones((slack, 1), np.uint8)), 25, axis=1).max()
+        for own, slack in ((np.abs(light[4:-2] - light[2:-4]), 3), (lines, 5))
+    )
+    is_line = max(np.interp(line, _WIRE, (0, 1)), np.interp(edge, _BAR, (0, 1)))
+    return float(min(np.interp(edge, _BRIDGE, (0, 1)), is_line))
 
 
 def behind_dark_lenses(level: LevelFace) -> bool:
@@ -42,17 +51,11 @@ def behind_dark_lenses(level: LevelFace) -> bool:
         low, high = eye.min(0), eye.max(0)
         under = patch(np.array([low[0], high[1] + 0.01]), high + np.array([0, 0.06]), 0.01)
         lens = np.percentile(level.colours(under), 35, (0, 1))  # Below any glare.
-        passed = lens @ LUMA / (level.skin @ LUMA)
+        passed = lens @ LUMA / level.skin_level
         grey = warmth(lens) < warmth(level.skin) / 2 - 0.01
         return bool(passed < (_GREY_LENS if grey else _ANY_LENS))
 
-    def dark(eye: Points) -> bool:
-        """A narrow lens leaves the cheek bare."""
-        around = level.colours(patch(eye.min(0) - 0.025, eye.max(0) + 0.025, 0.01))
-        return bool(np.median(around @ LUMA) < _NARROW_LENS * level.skin @ LUMA)
-
-    eyes = [level.points[eye] for eye in EYES]
-    return glasses(level) > 0.5 and (any(map(hides, eyes)) or all(map(dark, eyes)))
+    return glasses(level) > 0.5 and any(hides(level.points[eye]) for eye in EYES)
 
 
 def shut_eye(level: LevelFace, side: int, arch: float, palette: Palette) -> tuple[Sketch, Points]:

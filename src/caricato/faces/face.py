@@ -24,6 +24,8 @@ class Face:
     """The box that the reader looked through."""
     maps: np.ndarray = field(repr=False)
     """Over that view, the chance of each part and then of the person's outline."""
+    focus: float = field(default=1, repr=False)
+    """Its fine detail against its broad forms. Only the faces of one photo can be compared."""
 
     @property
     def landmarks(self) -> Points:

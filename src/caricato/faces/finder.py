@@ -20,7 +20,9 @@ from caricato.weights.model import Model
 # The longer side of a picture, in pixels, for the detector's passes.
 _COARSE, _FINE, _FINEST = 192, 1280, 4096
 _FINE_SCALE = 0.6  # Brings a face of 30 px to the least that the detector finds.
-_HOPELESS, _SURE = 0.08, 0.9  # The reader's scores.
+HOPELESS = 0.08
+"""Below this score, the reader has made nothing of a face."""
+_SURE = 0.9  # The reader's score.
 _FAINT = 0.28  # The detector's score below which, beside a certain face, the reader does not look.
 _PROFILE = 0.35  # The detector's least score of what the reader finds hopeless.
 _PLAIN = 0.6  # The detector's score above which it need not look again.
@@ -94,7 +96,7 @@ class Finder:
             face = self.reader.settle(image, box)
             evidence, others = self._evidence(image, face, score), rivals(face.frame)
             # What the reader makes nothing of waits, since a finer pass may box it better.
-            if evidence <= least or face.score < _HOPELESS:
+            if evidence <= least or face.score < HOPELESS:
                 refused[face] = evidence
                 continue
             evidence = min(evidence, self._spotted(image, face, evidence))
@@ -107,10 +109,10 @@ class Finder:
 
     def _evidence(self, image: Pixels, face: Face, proposed: float) -> float:
         """The reader's logit and the detector's score together; each makes up for the other."""
-        if face.score < _HOPELESS and proposed < _PROFILE:
+        if face.score < HOPELESS and proposed < _PROFILE:
             return 0
         # The reader makes nothing of a full profile, so it has no veto.
-        logit = float(np.log(max(face.score, _HOPELESS) / max(1 - face.score, 1e-6)))
+        logit = float(np.log(max(face.score, HOPELESS) / max(1 - face.score, 1e-6)))
         if proposed < _PLAIN or face.score < _SURE:
             proposed = second_look(self.model, image, face.frame)
         return logit + _DETECTOR_WEIGHT * proposed

@@ -49,6 +49,11 @@ class LevelFace:
         return head.skin_colour(self.image, self.face.dense) + 1
 
     @cached_property
+    def skin_level(self) -> float:
+        """From 1 up."""
+        return head.skin_level(self.image, self.face.dense) + 1
+
+    @cached_property
     def colourful(self) -> float:
         """1 for a colour photo, and 0 for a grey or sepia one, whose colours lie on a line."""
         colours = self.colours(patch(np.full(2, -0.4), np.full(2, 0.4), 0.02)).reshape(-1, 3)

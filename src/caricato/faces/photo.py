@@ -7,21 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from caricato.core.arrays import Pixels
 from caricato.core.cached import cached_property
 from caricato.core.parallel import each
 from caricato.errors import NoFaceError, ProfileError, naming
 from caricato.faces.cutout import Cutout, cut_out
 from caricato.faces.face import Face
-from caricato.faces.finder import Finder
+from caricato.faces.finder import HOPELESS, Finder
 from caricato.faces.spotter import Spotted, spot
 from caricato.media.images import Source, flatten, name_of, read_image
 from caricato.weights.model import Model
 
-# A face under this share of the largest is far behind: one too blurred to read, and a clear one.
-_BYSTANDER, _CLEAR = (0.85, 0.5), (0.08, 0.2)
+_BYSTANDER = (0.5, 0.8)  # Under this share of the largest, a sharp or a blurred face is far behind.
+# Smooth skin has less detail than a beard too, but the reader is as sure of it.
+_BLURRED, _PLAIN = 0.67, 0.995
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +81,14 @@ def largest(faces: Sequence[Face]) -> Face:
 
 
 def foreground(faces: Sequence[Face]) -> list[Face]:
-    """Everyone but bystanders."""
-    most = max((face.frame.size for face in faces), default=0)
-    return [f for f in faces if f.frame.size >= most * np.interp(f.score, _CLEAR, _BYSTANDER)]
+    """Everyone but bystanders, who are small, or too blurred or turned away to read."""
+    clear = [face for face in faces if face.score >= HOPELESS] or faces
+    return [face for face in clear if not _behind(face, largest(clear))]
+
+
+def _behind(face: Face, nearest: Face) -> bool:
+    blurred = face.focus < _BLURRED * nearest.focus and face.score < _PLAIN
+    return face.frame.size < _BYSTANDER[blurred] * nearest.frame.size
 
 
 def choose(faces: Sequence[Face], choice: str | tuple[int, ...]) -> list[Face]:

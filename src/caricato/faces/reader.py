@@ -10,7 +10,7 @@ import numpy as np
 from caricato.core import parts
 from caricato.core.arrays import Pixels
 from caricato.faces.face import Face
-from caricato.geometry import head, lens
+from caricato.geometry import affine, head, lens
 from caricato.geometry.box import Box
 from caricato.weights.model import Model
 
@@ -26,7 +26,8 @@ class Reader:
         """One look at an RGB picture through `box`."""
         view = lens.look(image, box, self.model.details("reader")["size"])
         maps, points, score = self.model.run("reader", views=view[None])
-        return Face(lens.to_picture(box, points[0].astype(float)), float(score[0]), box, maps[0])
+        dense = lens.to_picture(box, points[0].astype(float))
+        return Face(dense, float(score[0]), box, maps[0], _focus(view))
 
     def reflect(self, image: Pixels, face: Face) -> Face:
         """A surer reading: the mean of this one and one of its mirror image."""
@@ -46,3 +47,10 @@ class Reader:
                 break
             face = self.read(image, face.frame)
         return face
+
+
+def _focus(view: Pixels) -> float:
+    rim = round(0.28 * len(view))
+    grey = affine.resize(view[rim:-rim, rim:-rim, 1], 56, 56).astype(np.float32)
+    fine, middle, broad = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (0.5, 1.5, 4.5))
+    return float((np.abs(fine - middle).mean() + 0.01) / (np.abs(middle - broad).mean() + 0.01))

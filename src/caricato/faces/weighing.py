@@ -19,7 +19,7 @@ from caricato.faces.guide import MAPS
 from caricato.faces.head_map import head_logits, logit
 from caricato.faces.scans import Scan, Scanner, blended
 from caricato.geometry import affine
-from caricato.geometry.blend import ramp
+from caricato.geometry.blend import grown, ramp
 from caricato.geometry.view import View
 
 # As logits:
@@ -34,6 +34,9 @@ _READER_ON_HAIR = 0.5
 _HUNCH = 0.13  # A lesser chance of a part means little, however unlikely the person is.
 _MOST_BARE = 0.72  # Of the chest.
 # In face sizes:
+_GENEROUS = 0.045  # How far beyond a person the spotter's soft edge lies.
+_RIM = 0.05
+_EAR = (0.2, 0.3)  # From its root.
 _SPUR = 0.16  # The size of what an outline may pass over.
 _TRUNK, _CHEST = (0.4, 0.7, 2.7), (1.25, -0.35, 1.7)  # Half a width, and two levels from the chin.
 
@@ -55,7 +58,7 @@ def weighed(scanner: Scanner, scans: Sequence[Scan], face: Face, view: View) -> 
     where, size = view.grid(), face.frame.size * view.scale
     across, down = cv2.split(cv2.transform(where, face.upright))
     seen, read = dict(zip(MAPS, blended(scans, where), strict=True)), logit(face.head_at(where))
-    person = _person(scanner, seen, where) + _READER_ON_HAIR * read.clip(0)
+    person = _person(scanner, seen, where, size) + _READER_ON_HAIR * grown(read, -1).clip(0)
     likely, given = matting.chance(person), matting.chance(seen["person"])
     head, hair, skin = (
         logit(matting.chance(seen[name]) / (given + _HUNCH * (1 - given)))
@@ -75,12 +78,11 @@ def weighed(scanner: Scanner, scans: Sequence[Scan], face: Face, view: View) -> 
     body = matting.tidied(body, middle > 0, size, loose=True)
 
     # A head has no doubtful lumps or dents from the ears up.
-    left, top, width, height = cv2.boundingRect((head > -1) | middle)
+    left, top, width, height = cv2.boundingRect(np.maximum(middle, head > -1))
     corners = affine.apply(view.matrix, np.array([(left, top), (left + width, top + height)]))
     window, at = view.window(View.around(corners, margin=2 * _SPUR * face.frame.size).corners())
-    own = np.minimum(
-        body[at], head_logits(face, window, *(x[at] for x in (head, hair, skin, read)))
-    )
+    own = np.minimum(body, head)[at]
+    own = np.minimum(body[at], head_logits(face, window, own, hair[at], skin[at], read[at]))
     crown = ramp(down[at], -0.3, -0.6) * ramp(seen["skin"][at], 0, -3)
     settled = matting.settled(own, _SPUR * size)
     own += crown * (settled - _LUMP * matting.lumps(settled, _SPUR * size) - own)
@@ -93,11 +95,17 @@ def weighed(scanner: Scanner, scans: Sequence[Scan], face: Face, view: View) -> 
     chest = likely * band(*_CHEST) * (1 - uncovered)
     if (bare * chest).sum() > _MOST_BARE * chest.sum():
         bare *= uncovered
-    hair = np.maximum(hair, np.minimum(hair + _NO_HAT, -skin))
+    roots = affine.apply(face.upright, face.dense[[1, 15]]).astype(np.float32)
+    from_ears = np.minimum(*(np.hypot(across - x, down - y) for x, y in roots))
+    # Beside skin, a doubt is only the rim of a bald head.
+    leeway = _NO_HAT * ramp(from_ears, *_EAR)
+    hair = np.maximum(hair, np.minimum(hair + leeway, -grown(skin, _RIM * size)))
     return Weighed(body, head, likely, matting.chance(hair), bare)
 
 
-def _person(scanner: Scanner, seen: dict[str, np.ndarray], where: np.ndarray) -> np.ndarray:
+def _person(
+    scanner: Scanner, seen: dict[str, np.ndarray], where: np.ndarray, size: float
+) -> np.ndarray:
     """What is surely somebody's goes to both of two neighbours, rather than to neither.
 
     So do laps and legs, which the cutter sees more often than it knows whose they are.
@@ -106,6 +114,6 @@ def _person(scanner: Scanner, seen: dict[str, np.ndarray], where: np.ndarray) ->
     if scanner.spotted:
         say = float(np.interp(scanner.box.size * scanner.spotted.view.scale, *_SPOTTER))
         spotted = scanner.spotted.at(where)
-        person = person + say * spotted.clip(-_SURE, _SURE)
+        person = person + say * grown(spotted, -_GENEROUS * size).clip(-_SURE, _SURE)
         anyone, shared = np.minimum(anyone, spotted + _HELD), shared + _BELOW * scanner.below(where)
     return np.maximum(person, np.minimum(person + shared, anyone - _SOMEBODY))

@@ -6,6 +6,7 @@ import numpy as np
 
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Affine, Points
+from caricato.core.lab import LUMA
 from caricato.geometry import affine
 from caricato.geometry.box import Box
 
@@ -86,6 +87,13 @@ def cheeks(points: Points) -> Points:
     inner = 0.35 * eyes + 0.45 * nostrils + 0.2 * edges
     outer = 0.25 * eyes + 0.35 * nostrils + 0.4 * edges
     return np.vstack([inner, outer, points[29]])
+
+
+def skin_level(image: np.ndarray, points: Points) -> float:
+    """The usual level between eyes and mouth, to 255. The cheeks of dark skin show its sheen."""
+    rows = np.linspace(points[[1, 15]], points[[3, 13]], 6)
+    across = np.linspace(rows[:, 0], rows[:, 1], 20)[2:-2].astype(np.float32)
+    return float(np.median(affine.sample(image, across)[..., :3] @ LUMA))
 
 
 def skin_colour(image: np.ndarray, points: Points) -> np.ndarray:

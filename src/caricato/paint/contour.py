@@ -14,16 +14,11 @@ from caricato.core.arrays import Points
 from caricato.geometry import affine, curves
 from caricato.geometry.blend import grown, ramp
 from caricato.geometry.view import View
+from caricato.paint.bodies import cut_off, tidy_bodies
 from caricato.paint.silhouette import STEP, Arc, outward, silhouette
 from caricato.paint.strands import curliness, strands
 
 # Lengths are in sizes of the drawn face.
-_SLIVER = 0.05  # Half the width of what is too thin to show beside a head.
-_SPUR = 0.07  # The same for cloth anywhere, in sizes of the face in the photo.
-_STUB = 0.04  # An area.
-_SLOT = 0.08  # A gap of less area is closed, if the photo has none there.
-_NECK = 0.55  # Nothing is left out of the neck, this far beside and above the chin.
-_COLLAR = 0.1  # Nothing is left out from this far above the chin on.
 _WIDTH = 0.017
 _STRAND = 130  # How dark loose hair is, where the line is 255.
 _ON_HAIR = 0.25  # The line's share of that width round hair.
@@ -83,7 +78,7 @@ class Contour:
 def contour(scene: RoughScene) -> Contour:
     """Round the bodies, and round each head over them."""
     grid, face = scene.grid, max(head.size for head in scene.heads)
-    floor, matte = _floor(scene, grid, grid.grid()), _tidy_bodies(scene, face * grid.scale)
+    floor, matte = cut_off(scene, grid, grid.grid()), tidy_bodies(scene, face * grid.scale)
     maps = matte, scene.map(grid, "hair"), scene.map(grid, "skin")
     pieces = [_piece(silhouette(*maps, face * grid.scale, floor), grid, face, 1 - floor)]
     for head, seen in scene.coarse.items():
@@ -92,50 +87,9 @@ def contour(scene: RoughScene) -> Contour:
     return Contour(pieces, _LONGEST_SIDE * face)
 
 
-def _tidy_bodies(scene: RoughScene, face: float) -> np.ndarray:
-    """The bodies' matte, without the slivers and slots that lifting and growing heads leaves."""
-    matte, reach = scene.body_matte(scene.grid), round(_SLIVER * face)
-    heads, beside = np.zeros((2, *matte.shape), np.uint8)
-    for seen in (seen for seen in scene.heads_in(scene.grid) if seen.head.moves):
-        own = (seen.matte > 0.5).view(np.uint8)
-        across, down = seen.head.upright_at(seen.window.grid())
-        above = down < seen.head.chin - np.where(np.abs(across) < _NECK, _NECK, _COLLAR)
-        heads[seen.at] |= own
-        beside[seen.at] |= above & (cv2.dilate(own, np.ones((4 * reach + 1,) * 2, np.uint8)) > 0)
-    shown = (matte > 0.5) & (heads == 0)
-    thin = _thin(shown, reach)
-    matte *= 1 - grown(shown & beside & thin, 2) * thin
-    least = min(head.face.frame.size for head in scene.heads) * scene.grid.scale
-    spurs = _thin((matte > 0.5) | (heads > 0), round(_SPUR * least))
-    matte *= 1 - spurs * (grown(scene.map(scene.grid, "skin"), 2) < 0.5)
-    matte *= 1 - _stubs((matte > 0.5) & (heads == 0), scene, face)
-    count, gaps, stats, _ = cv2.connectedComponentsWithStats((matte < 0.5) & (heads ^ 1))
-    was = scene.map(scene.grid, "person")
-    for number in np.flatnonzero(stats[:count, cv2.CC_STAT_AREA] < _SLOT * face**2):
-        if number and was[gap := gaps == number].mean() > 0.5:
-            matte = np.maximum(matte, grown(gap.astype(np.float32), 2))
-    return matte
-
-
-def _thin(mask: np.ndarray, reach: int) -> np.ndarray:
-    """uint8: 0 on what is more than twice `reach` wide."""
-    return 1 - grown(grown(mask.view(np.uint8), -reach), reach + 1)
-
-
-def _stubs(shown: np.ndarray, scene: RoughScene, face: float) -> np.ndarray:
-    """uint8: the ends of old hair that stick out of the bodies, where grown hair has moved away."""
-    left = (shown & (scene.map(scene.grid, "hair") > 0.4)).view(np.uint8)
-    count, pieces, stats, _ = cv2.connectedComponentsWithStats(left)
-    outside = grown((scene.map(scene.grid, "person") < 0.5).view(np.uint8), 2) > 0
-    outside &= _floor(scene, scene.grid, scene.grid.grid()) == 0
-    open_sided = np.bincount(pieces[outside], minlength=count) > _SLIVER * face
-    stubs = open_sided & (stats[:, cv2.CC_STAT_AREA] < _STUB * face**2)
-    return grown(stubs.view(np.uint8)[pieces] * left, 1)
-
-
 def _head(scene: Scene, seen: HeadInView, body: np.ndarray) -> Piece:
     head, where, window, hair = seen.head, seen.origins, seen.window, seen.map("hair")
-    face, floor = head.size * window.scale, _floor(scene, window, where)
+    face, floor = head.size * window.scale, cut_off(scene, window, where)
     matte = _main_piece(seen.matte)
     rings = silhouette(matte, hair, seen.map("skin"), face, floor)
     # Hair that hangs down goes on in the body, and so does the neck. The painter draws the jaw.
@@ -154,14 +108,6 @@ def _main_piece(matte: np.ndarray) -> np.ndarray:
     if count <= 2:
         return matte
     return matte * ((pieces == 0) | (pieces == 1 + stats[1:, cv2.CC_STAT_AREA].argmax()))
-
-
-def _floor(scene: Scene, view: View, where: np.ndarray) -> np.ndarray:
-    """1 along the view's rim and the photo's lower border, where figures are cut off."""
-    below = where[..., 1] > len(scene.photo) - 0.5 - 2 / view.scale
-    floor = (below & scene.bodies).astype(np.float32)
-    floor[:2] = floor[-2:] = floor[:, :2] = floor[:, -2:] = 1
-    return floor
 
 
 def _joined(ring: list[Arc]) -> Points:

@@ -20,7 +20,7 @@ from caricato.geometry.box import Box
 REACH = 0.6
 """Beyond the face, over which ears and neck return to their own light."""
 _BROAD, _CLOSE = 0.17, 0.03
-_LIT, _HARD = (75, 95), (0.15, 0.4)  # Percentiles of a face's broad light; and ranges of it.
+_LIT, _HARD = (75, 90), (0.15, 0.4)  # Percentiles of a face's broad light; and ranges of it.
 _MODELLING, _EVENING = 0.06, 0.85  # The broad shade that is left, and the share of more that goes.
 _FORMS, _SOFTENING = 0.12, 0.6  # The same for close shadows.
 _SHEEN, _MOST_SHEEN, _TAMING = 0.08, 0.18, 0.7  # And for glare; the first is a level.

@@ -7,14 +7,15 @@ from weakref import WeakKeyDictionary
 import cv2
 import numpy as np
 
+from caricato.compose.figure import Figure
 from caricato.compose.scene import Scene
 from caricato.core import parts
-from caricato.core.arrays import Pixels
 from caricato.expression.eyes import behind_dark_lenses
 from caricato.faces.face import Face
 from caricato.faces.level import LevelFace
 from caricato.geometry import affine, lens
 from caricato.geometry.view import View
+from caricato.paint.glasses import glasses_of
 
 NAMES = ("skin", "hair", "eyes", "teeth", "clothes", "face", "brows", "lips")
 """The first five share each pixel of a person. The last three lie over the skin."""
@@ -32,7 +33,7 @@ def part_maps(scene: Scene, view: View, matte: np.ndarray) -> np.ndarray:
     eyes, teeth, brows, lips, face = np.zeros((5, *skin.shape), np.float32)
     for seen in scene.heads_in(cells):
         head, where, at = seen.head, seen.origins, seen.at
-        features, whole = _features(scene.photo, head.face)
+        features, whole = _features(head.figure)
         read = lens.to_cells(head.face.view, where, len(whole))
         own = [
             *cv2.split(affine.sample(features, read, fill=0)),
@@ -52,14 +53,18 @@ def in_cells(values: np.ndarray) -> np.ndarray:
     return cv2.resize(values, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA)
 
 
-def _features(photo: Pixels, face: Face) -> tuple[np.ndarray, np.ndarray]:
+def _features(figure: Figure) -> tuple[np.ndarray, np.ndarray]:
     """The reader's maps of `_FEATURES`, and of the whole face."""
+    photo, face = figure.photo, figure.face
     if face not in _read:
         chosen = np.zeros((face.maps.shape[2], len(_FEATURES)), np.float32)
         for column, ids in enumerate(_FEATURES):
             chosen[list(ids), column] = 1
         # Told of eyes, the painter would draw them through sunglasses.
-        chosen[:, 0] *= not behind_dark_lenses(LevelFace(photo, face))
+        glasses = glasses_of(figure)
+        chosen[:, 0] *= not (
+            glasses.dark if glasses else behind_dark_lenses(LevelFace(photo, face))
+        )
         whole = np.isin(np.arange(len(chosen)), range(1, parts.HAIR)).astype(np.float32)
         _read[face] = face.maps @ chosen, face.maps @ whole
     return _read[face]

@@ -5,22 +5,18 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from caricato.compose.head import Head
 from caricato.compose.scene import Scene
-from caricato.geometry import affine
 from caricato.geometry.blend import ramp
 from caricato.geometry.view import View
 
 _DEPTH = 0.3
-# In sizes of the face in the photo:
-_POOL = (2.2, 0.35)  # Its radii.
-_FULL_LENGTH = 6.5  # Below the chin.
+_POOL = (2.2, 0.35)  # Its radii, in sizes of the face in the photo.
 
 
 def shadows(scene: Scene, view: View) -> np.ndarray:
     """From 0 to 1."""
     depth = np.zeros((view.height, view.width), np.float32)
-    for head in filter(_in_full, scene.heads):
+    for head in (head for head in scene.heads if head.figure.full_length):
         points, size = head.figure.outline("person"), head.face.frame.size
         sole = points[:, 1].max()
         if sole < len(scene.photo) - 0.05 * size:
@@ -29,8 +25,3 @@ def shadows(scene: Scene, view: View) -> np.ndarray:
             reach = np.hypot(*cv2.split((view.grid() - centre) / _POOL)) / size
             np.maximum(depth, _DEPTH * ramp(reach, 1.2, 0.3), depth)
     return depth
-
-
-def _in_full(head: Head) -> bool:
-    lowest = affine.apply(head.face.upright, head.figure.outline("person"))[:, 1].max()
-    return bool(lowest > _FULL_LENGTH)

@@ -11,7 +11,7 @@ from caricato.core import parts
 from caricato.core.arrays import Pixels
 from caricato.core.lab import LUMA
 from caricato.faces.face import Face
-from caricato.geometry import affine, lens
+from caricato.geometry import affine, head, lens
 from caricato.geometry.view import View
 
 _FEATURES_WIDTH, _FEWEST_PIXELS = 96, 20
@@ -33,7 +33,7 @@ class Whites(NamedTuple):
     clothes: float
     """The level of their brightest colour."""
     skin: float
-    """The usual level between eyes and mouth. Dark skin has a sheen that its cheeks would show."""
+    """Its usual level."""
 
 
 def whites_of(image: Pixels, face: Face) -> Whites:
@@ -50,10 +50,9 @@ def whites_of(image: Pixels, face: Face) -> Whites:
     level = max(share * float(white @ LUMA) for white, share in seen if white is not None)
     trust = np.interp(in_eyes.sum() / _FEATURES_WIDTH**2, _OPEN_EYES, (0, 1))
     trust *= np.interp(face.frame.size, _CLEAR_FACE, (0, 1))
-    rows = np.linspace(face.dense[[1, 15]], face.dense[[3, 13]], 6)
-    across = np.linspace(rows[:, 0], rows[:, 1], 20)[2:-2].astype(np.float32)
-    skin = float(np.median(affine.sample(image, across)[..., :3] @ LUMA)) / 255
-    return Whites(eyes, max(level, 0.01), float(trust), clothes, skin)
+    return Whites(
+        eyes, max(level, 0.01), float(trust), clothes, head.skin_level(image, face.dense) / 255
+    )
 
 
 def palest(colours: np.ndarray) -> np.ndarray | None:

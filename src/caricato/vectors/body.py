@@ -21,6 +21,7 @@ _FINER = ((1, 2), (0.85, 0.6))  # The more the head grows, the finer the pen for
 _LEEWAY = 1.5  # Arms differ from the face in colour more than its own parts do.
 _WHITE_CLOTH, _RED_CLOTH = (0.55, 0.35), (1.9, 2.4)  # Chroma, beside the face's.
 _LEAST_EDGE, _MOST_UNCLEAR = 14, 0.35  # The contrast round skin, and the share that may have less.
+_SURE_SKIN = 0.66  # The cut-out's least mean chance of a piece of it.
 _LEAST_PIECE = 0.12  # Of the body's area.
 _FOOT = 0.65  # A bust that is narrower at the photo's edge, beside its widest, does not stand.
 # In sizes of the face, and its squares:
@@ -64,7 +65,7 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
     if not (outline := swept(whole, 0.8 * face, skin=bare.clip(0, 1))):
         return Piece(canvas, Group(None, []), [])
     inside = whole > 0.5
-    bare = _skin(sitter, by_colour(lab, bare, person > 0.5, 2.5 * _PEN) * (person > 0.3), lab, neck)
+    bare = _skin(sitter, bare, person, lab, neck)
     bare |= ~solid(~bare, 0, _LEAST_CLOTH * face**2) | (neck * lifted * (1 - hair) > 0.5)
     bare = solid(bare, 0, _LEAST_SKIN * face**2)
     bare &= ~_runs_on(bare, lab, inside & (lifted < 0.1) & (hair < 0.3))
@@ -139,8 +140,11 @@ def _outlined(sitter: Sitter, canvas: View, marks: list[Mark], outline: list, pe
     return Piece(canvas, Group(None, [within, contour(outline, pen)]), outline)
 
 
-def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -> np.ndarray:
+def _skin(
+    sitter: Sitter, seen: np.ndarray, person: np.ndarray, lab: np.ndarray, neck: np.ndarray
+) -> np.ndarray:
     """A mask of bare skin from the cut-out's map, less what has not the colour of the face."""
+    bare = by_colour(lab, seen, person > 0.5, 2.5 * _PEN) * (person > 0.3)
     likeness = np.maximum(sitter.skin_like(lab, _LEEWAY), neck)
     # Where the cut-out is in doubt, colour decides.
     bare = bare + 0.6 * ramp(bare, 0.1, 0.3) * (blur(likeness, 1.5 * _PEN) - 0.5)
@@ -149,8 +153,12 @@ def _skin(sitter: Sitter, bare: np.ndarray, lab: np.ndarray, neck: np.ndarray) -
         white = ramp(chroma, *_WHITE_CLOTH) * ramp(lab[..., 0] - sitter.skin_lab[0], 2, 16)
         bare *= (1 - white) * (1 - ramp(chroma, *_RED_CLOTH))
     count, pieces = cv2.connectedComponents((bare > 0.5).view(np.uint8))
-    sums, sizes = (np.bincount(pieces.ravel(), own, count) for own in (likeness.ravel(), None))
-    return (sums >= 0.5 * sizes).take(np.asarray(pieces, int)) & (pieces > 0)
+    alike, sure, sizes = (
+        np.bincount(pieces.ravel(), own, count) for own in (likeness.ravel(), seen.ravel(), None)
+    )
+    # A doubtful piece is a pattern on cloth. As cloth, even a hand keeps its colour.
+    kept = (alike >= 0.5 * sizes) & (sure >= _SURE_SKIN * sizes)
+    return kept.take(np.asarray(pieces, int)) & (pieces > 0)
 
 
 def _runs_on(bare: np.ndarray, lab: np.ndarray, inside: np.ndarray) -> np.ndarray:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from caricato.core.arrays import Points
-from caricato.expression.sketch import curve
 from caricato.faces.level import EYES, patch
 from caricato.geometry import affine
+from caricato.paint.rims import Glasses, bridge_of
 from caricato.vectors.colours import INK, WHITE, Colour, mixed, to_rgb, usual
 from caricato.vectors.marks import Group, Mark, Shape, Stroke, dabs, tapered
-from caricato.vectors.rims import Glasses
 from caricato.vectors.sitter import FACE, Sitter
 
 _STEP = 0.006
@@ -25,9 +24,7 @@ def draw_glasses(sitter: Sitter, glasses: Glasses) -> Group:
     room = -_ROOM if glasses.dark else _ROOM
     rims = [_roomy(sitter, rim, eye, room) for rim, eye in zip(glasses.rims, EYES, strict=True)]
     colour, width = (INK, 1.3 * pen) if glasses.dark else _frame(sitter, glasses.rims)
-    inner = [rim[len(rim) * 9 // 16] for rim in rims]
-    bridge = curve(inner[0], np.mean(inner, 0) - (0, 0.012 * FACE), inner[1])
-    marks: list[Mark] = [tapered(bridge, width, colour, ends=1)]
+    marks: list[Mark] = [tapered(bridge_of(rims), width, colour, ends=1)]
     for rim, ear, way in zip(rims, p[[0, 16]], (-1, 1), strict=True):
         hinge = rim[len(rim) * 15 // 16]
         if way * (ear[0] - hinge[0]) > pen:

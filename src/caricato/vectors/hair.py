@@ -22,6 +22,7 @@ _RIM = 2.2  # The ground shows through this much of the hair's edge.
 # By the share of hair within that rim: with a grain less clear than this, it is drawn in curls.
 # Cropped hair of less L* than the last shows little but its edges, which pass for grain.
 _CURLY, _DARK = ((0.4, 0.6), (0.3, 0.19)), 30
+_SLIVER = 0.15  # With less of it within the rim, too little hair shows to tell.
 _TELLING = 100  # Less area than this shows no curls.
 _STRAIGHT = ((0.2, 0.4), (0.3, 1))  # The clearer the grain, the more of these two it is given:
 _GRAIN, _COMBING = 1.5, 7  # its direction is averaged over one, and its tones along the other.
@@ -54,7 +55,8 @@ class Hair:
     @cached_property
     def curly(self) -> bool:
         deep = grown(self.inside.view(np.uint8), -_RIM * self.pen).sum() / self.inside.sum()
-        return bool(self._clarity < np.interp(deep if self._middle[0] < _DARK else 1, *_CURLY))
+        most = np.interp(deep if self._middle[0] < _DARK else 1, *_CURLY)
+        return bool(deep > _SLIVER and self._clarity < most)
 
     def marks(self, coloured: bool) -> list[Mark]:
         """What lies on the hair's flat colour, or stands for it where all is line."""

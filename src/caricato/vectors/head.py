@@ -7,6 +7,7 @@ import numpy as np
 from caricato.core.arrays import Points
 from caricato.geometry import curves
 from caricato.geometry.blend import blur, grown, ramp
+from caricato.paint.glasses import glasses_of
 from caricato.paint.silhouette import outward
 from caricato.paint.strands import strands
 from caricato.vectors import skin
@@ -21,7 +22,6 @@ from caricato.vectors.marks import Group, Mark, Piece, Shape, contour, edged, ta
 from caricato.vectors.mouth import draw_mouth, lips_of, smile_lines
 from caricato.vectors.nose import draw_nose, wings_of
 from caricato.vectors.regions import Regions, find_regions
-from caricato.vectors.rims import find_glasses
 from caricato.vectors.sitter import FACE, Sitter
 from caricato.vectors.tracing import contrasts, swept
 
@@ -33,7 +33,7 @@ _BEARDED = 0.6  # No line is drawn on a jaw under this much beard.
 
 def draw_head(sitter: Sitter) -> Piece:
     pen, lips, wings = sitter.pen, lips_of(sitter), wings_of(sitter)
-    regions, glasses = find_regions(sitter), find_glasses(sitter.level)
+    regions, glasses = find_regions(sitter), glasses_of(sitter.head.figure)
     sharp = ~sitter.above_photo & (sitter.head.face.frame.size > _SHOWS_CURLS)
     sharp &= grown(sitter.matte, -3 * pen) > 0.5
     on_hair = (np.minimum(regions.hair, regions.whole) * sitter.matte > 0.5) & (regions.hat < 0.5)

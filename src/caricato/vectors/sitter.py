@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from caricato.compose.figure import rim_sources
+from caricato.compose.halo import without_halo
 from caricato.compose.head import Head
-from caricato.compose.scene import Scene
+from caricato.compose.scene import HeadInView, Scene
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Pixels, Points
 from caricato.core.cached import cached_property
@@ -33,8 +34,9 @@ _OFF_SKIN = (0.07, 0.16)  # In a* and b* over lightness: still this skin, and no
 _LIT = ((45, 80), (20, 55))
 _LIGHTER, _PALEST = 1.8, 87  # In L*.
 # Flat colour shows a cast more than a photo does, so it is held to these ranges.
-_RICHER, _CHROMA, _HUES = 1.06, (18, 35), (44, 62)
+_RICHER, _CHROMA, _HUES = 1.2, (22, 35), (46, 60)
 _MARGIN = 0.22  # Round the head, in sizes of the face.
+_RIM_SCALE = 0.4  # Of the canvas on which the hair's rim is mended.
 _RUN_ON = 0.3  # How far people run on below the photo, in sizes of the face.
 
 
@@ -89,7 +91,9 @@ class Sitter:
     @cached_property
     def lab(self) -> np.ndarray:
         """The reshaped, well-lit photo on the canvas."""
-        return self.seen(self._origins, FACE / self.head.face.frame.size)
+        colours = _sampled(self.scene.photo, self._origins, FACE / self.head.face.frame.size)
+        coarse = HeadInView(self.head, self.canvas.scaled(_RIM_SCALE), np.s_[:, :])
+        return to_lab(mend_light(without_halo(colours, self.canvas, coarse), self.light))
 
     @cached_property
     def unlit(self) -> Pixels:

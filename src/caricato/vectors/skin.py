@@ -7,9 +7,10 @@ import numpy as np
 from caricato.core import parts
 from caricato.core.lab import to_lab
 from caricato.expression import eyes
+from caricato.expression.sketch import oval
 from caricato.geometry.blend import blur, blur_within, grown, mix, ramp
 from caricato.vectors.colours import INK, lightness, mixed, toned
-from caricato.vectors.marks import Mark
+from caricato.vectors.marks import Mark, Shape
 from caricato.vectors.shading import Inking, Tone, brightness, inked, toning
 from caricato.vectors.sitter import FACE, Sitter
 from caricato.vectors.strokes import Spacing
@@ -24,6 +25,8 @@ _BLEMISH = (2, 5)  # A change of brightness that is evened away, and one that is
 _SIDE_LIGHT, _ONE_SIDED = 0.55, 0.7  # How much is kept of these.
 _FLAT = 58  # The percentile of the face's light that the flat colour stands for.
 _CONTRAST, _ROUNDNESS = 7.5, 5  # The usual deviation of brightness; its fall at the face's edge.
+_CHEEK = (0.4, 0.26, 0.34)  # Its shares of the face's edge, the eye and the nostril.
+_ROSY, _BLUSH = 24, 0.09  # The a* that it has more, and the opacity of one coat.
 _CREASES = Inking(0.7, 1.75, Spacing(apart=1.8, shortest=8, pull=0.5), (0.35, 0.8))
 _FEWEST_CREASES, _DEEP = 5, 0.5  # Fewer are chance and not age, unless they are this wide.
 _RIMS = Inking(0.45, 0.7, Spacing(apart=1.2, shortest=5, pull=0.5), (0.45, 0.8))
@@ -45,6 +48,7 @@ def face(sitter: Sitter, bare: np.ndarray, rimmed: bool) -> list[Mark]:
     if sitter.coloured:
         relief = _relief(sitter, light, known, near) - _ROUNDNESS * (1 - blur(bare, 0.04 * FACE))
         marks += toning(relief, grown(bare, 2 * pen), _tones(sitter), pen)
+        marks += _blush(sitter)
     clear = grown(known * np.float32(1), -0.03 * FACE) * ramp(grown(near, 0.04 * FACE), 0.3, 0.05)
     creases = inked(light, clear, _CREASES, pen, mixed(sitter.crease, sitter.skin, 0.2))
     deep = [crease for crease in creases if crease.widths.max() > _DEEP * pen]
@@ -53,6 +57,24 @@ def face(sitter: Sitter, bare: np.ndarray, rimmed: bool) -> list[Mark]:
         band *= ramp(grown(features, pen), 0.5, 0.2)
         marks += inked(light, band, _RIMS, pen, sitter.crease)
     return marks
+
+
+def _blush(sitter: Sitter) -> list[Mark]:
+    """Faint ovals within each other on each cheek, since flat skin would look drained."""
+    p, colour = sitter.points, toned(sitter.skin, -8, 1, _ROSY * sitter.level.colourful)
+    cheeks = np.array(_CHEEK) @ p[np.array([(2, 41, 31), (14, 46, 35)])]
+    widths = np.linalg.norm(p[[2, 14]] - p[[31, 35]], axis=1)
+    return [
+        Shape(
+            [
+                oval(at, share * width, 0.7 * share * width)
+                for at, width in zip(cheeks, widths, strict=True)
+            ],
+            colour,
+            _BLUSH,
+        )
+        for share in (0.8, 0.62, 0.44)
+    ]
 
 
 def _relief(sitter: Sitter, light: np.ndarray, known: np.ndarray, near: np.ndarray) -> np.ndarray:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from caricato.core import parts
+from caricato.core.arrays import Points
 from caricato.core.lab import LUMA
 from caricato.expression import eyes
+from caricato.expression.sketch import curve
 from caricato.faces.level import EYES, LevelFace, patch
 from caricato.geometry import affine
 from caricato.geometry.blend import blur, grown
-from caricato.vectors.colours import mixed
 
 _STEP = 0.006  # Of the grid that is searched, in sizes of the face.
 _ROUND = np.linspace(0, 2 * np.pi, 48, endpoint=False)
@@ -31,8 +33,9 @@ _MEASURES = {
 }
 _TRIES, _BEST, _ROUNDS = 400, 30, 6
 _STRAYING = 0.035  # What it costs a rim to be unusual, beside a fit that runs from 0 to 1.
-_BRIDGE, _LEAST_FIT = 0.4, 0.1  # Both must show. Wrinkles follow a rim too, and count against it.
+_LEAST_FIT = 0.1  # Wrinkles follow a rim too, and count against it.
 _DARK_LENS, _PLAIN_FIT = 0.48, 0.45  # The share of light that passes, in a rim that fits this well.
+_ARCH = 0.12
 _EDGE = 0.05  # The change in the logarithm of light, over a step, that counts as a full edge.
 
 
@@ -40,10 +43,12 @@ class Glasses(NamedTuple):
     rims: np.ndarray
     """2 × count × 2, in the level face. Each starts at its outer side, and runs downward."""
     dark: bool
+    plain: bool
+    """Whether they lie on clear edges all round."""
 
 
 def find_glasses(level: LevelFace) -> Glasses | None:
-    if eyes.glasses(level) < _BRIDGE:
+    if eyes.glasses(level) <= 0.5:
         return None
     centres = np.array([level.points[eye].mean(0) for eye in EYES])
     low = centres.min(0) - 0.35
@@ -72,7 +77,7 @@ def find_glasses(level: LevelFace) -> Glasses | None:
     pair = rims[best[0]]
 
     def on_rims(values: np.ndarray, scale: float) -> np.ndarray:
-        scaled = mixed(pair.mean(1, keepdims=True), pair, scale)
+        scaled = scale * pair + (1 - scale) * pair.mean(1, keepdims=True)
         return affine.sample(values, ((scaled - low) / _STEP).astype(np.float32))
 
     # Every face has edges along its brows, so the lower half of a rim is what tells.
@@ -80,9 +85,15 @@ def find_glasses(level: LevelFace) -> Glasses | None:
     if fit - np.median(on_rims(np.hypot(x, y), 1.45)[:, 6:16]) / 2 < _LEAST_FIT:
         return None
     through = np.exp(np.percentile(on_rims(light, 0.72), 60, axis=1)).mean() - 25
-    passed = through / (level.skin @ LUMA)
+    passed = through / level.skin_level
     dark = eyes.behind_dark_lenses(level) or (passed < _DARK_LENS and fit > _PLAIN_FIT)
-    return Glasses(pair, bool(dark))
+    return Glasses(pair, bool(dark), bool(fit > _PLAIN_FIT))
+
+
+def bridge_of(rims: Sequence[Points] | np.ndarray) -> Points:
+    """An arch from one rim to the other."""
+    left, right = (rim[len(rim) * 9 // 16] for rim in rims)
+    return curve(left, (left + right) / 2 + _ARCH * (right - left)[::-1] * (1, -1), right)
 
 
 def _rims(level: LevelFace, measures: np.ndarray) -> np.ndarray:
