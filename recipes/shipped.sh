@@ -38,7 +38,8 @@ train painter-studies painter "${painting[@]}" --recipe studies --from $work/run
 train painter-both painter "${painting[@]}" --recipe studies-and-art --from $work/runs/painter-studies
 train painter painter "${photos[@]}" $work/taught/afw --recipe studies --from $work/runs/painter-both \
   --set images=130000 --set studies=1300 --set seed=2
-train enlarger enlarger $work/read/cavi
+once $work/painted synthesize $work/taught/helen --texture painter --model $work/model
+train enlarger enlarger $work/painted
 
 # A second detector learns most from what the first takes for a face among animals and things.
 once $work/faceless prepare "$data/faceless/train" --kind faceless --research-only \
@@ -49,7 +50,6 @@ train detector detector "${faces[@]}" $work/faceless --from $work/runs/detector-
   --set rate=7e-4 --set drawn=0.45 --set images=20000
 
 # The painter's pictures of labelled photos teach a second reader, whose labels teach the last.
-once $work/painted synthesize $work/taught/helen --texture painter --model $work/model
 caricato train warper $work/read/cavi $work/taught/helen -o $work/runs/warper ${flags[@]+"${flags[@]}"}
 once $work/reshaped synthesize $work/taught/helen --texture painter --model $work/model \
   --shape $work/runs/warper --seed 1
@@ -77,7 +77,7 @@ quantise() {
   caricato export "$work/runs/$run" -o "$work/model" --overwrite --int8 "$@"
 }
 quantise painter "${photos[@]}"
-quantise enlarger $work/read/cavi
+quantise enlarger $work/painted
 quantise detector "${faces[@]}" $work/faceless
 quantise reader $work/reread/cavi "${labelled[@]}"
 quantise spotter $work/people/taught

@@ -19,10 +19,12 @@ def test_enlarging_in_strips_leaves_no_seam(model, portrait, monkeypatch):
     assert whole.shape == (462, 202, 3) and np.array_equal(doubled(model, odd), whole)
 
 
-def test_the_enlarger_restores_lines_better_than_cubic_interpolation(model):
-    lines = np.full((128, 128, 3), 230, np.uint8)
-    for radius in range(10, 60, 12):
-        cv2.circle(lines, (64, 64), radius, (40, 30, 20), 3, cv2.LINE_AA)
-    small = cv2.resize(lines, (64, 64), interpolation=cv2.INTER_AREA)
-    cubic = cv2.resize(small, (128, 128), interpolation=cv2.INTER_CUBIC)
-    assert cv2.norm(doubled(model, small), lines) < 0.8 * cv2.norm(cubic, lines)
+def test_the_enlarger_gives_a_soft_edge_a_crisp_one_and_leaves_paper_white(model):
+    soft = cv2.GaussianBlur(np.repeat(np.uint8([[60, 255]]), 32, 1).repeat(64, 0), (0, 0), 1.3)
+    paint = cv2.cvtColor(soft, cv2.COLOR_GRAY2RGB)
+    made, plain = (
+        doubled(model, paint),
+        cv2.resize(paint, (128, 128), interpolation=cv2.INTER_CUBIC),
+    )
+    steepest = [np.diff(own[64, :, 0].astype(int)).max() for own in (made, plain)]
+    assert steepest[0] > 1.5 * steepest[1] and made[:, 96:].min() > 252

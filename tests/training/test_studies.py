@@ -8,6 +8,7 @@ from caricato.core.lab import to_lab
 from caricato.datasets.prepared import load_prepared
 from caricato.engine import augment
 from caricato.engine.layers import signed, to_pixels
+from caricato.engine.muon import Muon
 from caricato.errors import OptionError
 from caricato.geometry import head
 from caricato.paint.parts import NAMES, in_cells
@@ -17,7 +18,6 @@ from caricato.training.painter.parts import Parts
 from caricato.training.painter.recipes import PRESETS
 from caricato.training.painter.samples import WarpedPairs
 from caricato.training.painter.studies.finishes import finished
-from caricato.training.painter.studies.muon import Muon
 from caricato.training.painter.studies.posing import posed
 from caricato.training.painter.studies.study import study_of
 from caricato.training.painter.studies.task import StudyTask, marks_loss

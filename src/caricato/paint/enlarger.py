@@ -11,6 +11,10 @@ from caricato.weights.model import Model
 NO_CHANGE = 128
 """The level of the enlarger's detail that leaves a pixel as interpolation made it."""
 _STRIP, _RIM = 300_000, 12  # Pixels.
+_WEAVE = 2  # So many levels are only the network's own noise, which would show on white paper.
+_WITHOUT_WEAVE = np.arange(256, dtype=np.uint8)
+_WITHOUT_WEAVE[NO_CHANGE - _WEAVE : NO_CHANGE + _WEAVE + 1] = NO_CHANGE
+_PADDED = 4  # The network's own padding would draw a line along the border.
 
 
 def doubled(model: Model, paint: Pixels) -> Pixels:
@@ -29,7 +33,9 @@ def _doubled(model: Model, paint: Pixels) -> Pixels:
         return model.run("enlarger", pictures=paint[None])[0][0]
     height, width = paint.shape[:2]
     grey = cv2.cvtColor(paint, cv2.COLOR_RGB2GRAY)
-    even = cv2.copyMakeBorder(grey, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
-    detail = model.run("enlarger", greys=even[None])[0][0, : 2 * height, : 2 * width]
+    rims = _PADDED, _PADDED + height % 2, _PADDED, _PADDED + width % 2
+    even = cv2.copyMakeBorder(grey, *rims, cv2.BORDER_REPLICATE)
+    detail = model.run("enlarger", greys=even[None])[0][0, 2 * _PADDED :, 2 * _PADDED :]
+    detail = cv2.LUT(detail[: 2 * height, : 2 * width], _WITHOUT_WEAVE)
     large = cv2.resize(paint, (2 * width, 2 * height))
     return cv2.addWeighted(large, 1, cv2.cvtColor(detail, cv2.COLOR_GRAY2RGB), 1, -NO_CHANGE)

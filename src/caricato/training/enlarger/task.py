@@ -1,16 +1,19 @@
-"""Training the enlarger to restore caricatures from half their size."""
+"""Training the enlarger to double paint and keep it crisp."""
 
 from __future__ import annotations
 
 from typing import Annotated, ClassVar
 
+import numpy as np
 import torch
 from pydantic import Field
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from caricato.core.arrays import Pixels
 from caricato.datasets.prepared import Item
 from caricato.engine.layers import signed, to_pixels
+from caricato.engine.muon import Muon
 from caricato.engine.recipes import Recipe, Width
 from caricato.engine.task import Graph, Minibatch, NetworkTask, Sampler, Step, total
 from caricato.errors import DataError
@@ -19,12 +22,19 @@ from caricato.training.enlarger.module import EnlargerNet
 from caricato.training.enlarger.samples import EnlargerSamples
 
 _RIM = 4  # Pixels of the result that see the network's padding.
+_SHARPNESS, _SOFT = 0.7, 0.06
 
 
 class EnlargerRecipe(Recipe):
     width: Width = 16
     cell: Annotated[int, Field(ge=1, le=2)] = 1
     depth: Annotated[int, Field(ge=0, le=64)] = 3
+
+
+def _steepness(greys: Tensor) -> Tensor:
+    """The steepest slope near each place. An edge whose place is unsure must still be sharp."""
+    slopes = greys.diff(dim=2)[..., 1:].abs() + greys.diff(dim=3)[:, :, 1:].abs()
+    return F.max_pool2d(slopes, 4, 2)
 
 
 class _Exported(nn.Module):
@@ -43,7 +53,7 @@ class _Exported(nn.Module):
 class EnlargerTask(NetworkTask[EnlargerRecipe]):
     presets: ClassVar = {
         "default": EnlargerRecipe(
-            images=120_000, batch=8, rate=3e-3, size=96, width=32, depth=2, cell=2
+            images=150_000, batch=16, rate=4e-3, size=96, width=32, depth=3, cell=2
         )
     }
 
@@ -54,10 +64,7 @@ class EnlargerTask(NetworkTask[EnlargerRecipe]):
         )
 
     def optimisers(self) -> dict[str, torch.optim.Optimizer]:
-        adam = torch.optim.Adam(
-            self.network.parameters(), self.recipe.rate, (0.9, 0.99), fused=True
-        )
-        return {"enlarger": adam}
+        return {"enlarger": Muon(self.network, self.recipe.rate)}
 
     def sampler(self, items: list[Item]) -> Sampler:
         if not (drawn := [item for item in items if item.kind == "caricature"]):
@@ -65,10 +72,18 @@ class EnlargerTask(NetworkTask[EnlargerRecipe]):
         return EnlargerSamples(drawn, self.recipe.size)
 
     def learn(self, batch: Minibatch, step: Step) -> dict[str, Tensor]:
-        error = self.network(signed(batch["small"])) - signed(batch["large"])
-        error = error[..., _RIM:-_RIM, _RIM:-_RIM]
-        edges = error.diff(dim=2).abs().mean() + error.diff(dim=3).abs().mean()
-        losses = {"pixels": 10 * error.abs().mean(), "edges": 5 * edges}
+        inner = np.s_[..., _RIM:-_RIM, _RIM:-_RIM]
+        made = self.network(signed(batch["small"])).mean(1, keepdim=True)[inner]
+        wanted = signed(batch["large"]).mean(1, keepdim=True)[inner]
+        steep, steeper = _steepness(made), _steepness(wanted)
+        # Soft paint counts as much as pen and ink.
+        weight = (steeper.mean((1, 2, 3), keepdim=True) + _SOFT).reciprocal()
+        error = (made - wanted) * weight
+        losses = {
+            "pixels": error.abs().mean(),
+            "edges": (error.diff(dim=2).abs().mean() + error.diff(dim=3).abs().mean()) / 2,
+            "sharpness": _SHARPNESS * ((steep - steeper).abs() * weight).mean(),
+        }
         step.descend({"enlarger": total(losses)}, step.warm_cosine())
         return losses
 

@@ -18,7 +18,10 @@ _IRIS, _UPPER_LID = 0.255, 0.075  # A radius and a half width, as shares of the 
 _PUPIL, _CATCHLIGHT = 0.47, 0.25  # Radii, as shares of the iris's.
 _CATCHLIGHT_AT = np.array([-0.3, -0.2], np.float32)
 _WHITE_SEEN = (0.1, 0.18)  # An eye's contrast: none when it is shut.
-_TOOTH_GAP, _TOOTH_PALENESS, _TOOTH_HINTS = 0.04, (0.2, 0.72), 5.0
+_TOOTH_GAP, _TOOTH_PALENESS, _TOOTH_HINTS = 0.055, (0.2, 0.68), 3.5
+_DULLEST_TEETH = (
+    0.88  # Against the complexion. Where no teeth show, a tongue must not pass for them.
+)
 _TOOTH_SHADE = np.array([13, -2, -3], np.float32)
 _FRAME = (4, 9)  # Its Lab difference from the skin around.
 _NO_LINE = -4
@@ -69,7 +72,7 @@ def mouth(survey: Survey, colour: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     pale = survey.light - 0.9 * survey.lab[..., 1].clip(0)  # Gums and tongue are red.
     gap = np.ones((1, int(_TOOTH_GAP * size) | 1), np.uint8)
     band = mean_over(cv2.morphologyEx(pale, cv2.MORPH_CLOSE, gap), mask, 0.007 * size)
-    palest = max(np.percentile(band[mask >= 0.5], 90), 0.75 * survey.complexion[0], 1)
+    palest = max(np.percentile(band[mask >= 0.5], 90), _DULLEST_TEETH * survey.complexion[0], 1)
     # Flat white would be a blob: the band turns into shade, and its teeth are just hinted at.
     turning = ramp(blur(band * mask, 0.025 * size) / palest, 0.8, 0.2)
     hints = ((band - blur(pale, 0.6)) / palest).clip(0, 0.5)

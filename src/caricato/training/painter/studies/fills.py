@@ -24,9 +24,9 @@ _GROUND_LIGHT = ((0, 100), (24, 97))
 _FOLD, _PATTERN = 13, (9, 20)  # Lab differences that are mere shade, and that keep their colour.
 
 _SKIN_LIGHT = ((0, 100), (-0.5, 103))  # It gives back what shading takes.
-_SKIN_CHROMA = ((0, 3, 9, 15, 25, 50), (0, 3, 15.5, 24, 27.5, 33))
+_SKIN_CHROMA = ((0, 3, 9, 15, 25, 50), (0, 3, 15, 22, 26, 30))
 _MOST_CHROMA = ((0, 55, 70, 100), (8.5, 32, 30, 9))  # At each L*.
-_WARM_HUE, _WARMING = np.radians(57), 0.68
+_WARM_HUE, _WARMING = np.radians(53), 0.55
 _BLUSH = np.array([-5.5, 8.5, 0.3], np.float32) / 70  # For each L* of the complexion.
 _TOO_DARK, _TOO_TINTED = (0.55, 0.35), (0.55, 0.85)  # To be skin.
 _SHADOW_TINT = (1.5, 1.0)
@@ -87,11 +87,11 @@ def _warmed(survey: Survey, local: np.ndarray, chroma: np.ndarray) -> np.ndarray
 
 
 def _modelled(survey: Survey, ratio: np.ndarray, bare: np.ndarray) -> np.ndarray:
-    """Closely on the nose and the smile, and broadly elsewhere."""
+    """Closely on the nose, the smile, ears and hands, and broadly elsewhere."""
     p, size, face = survey.points, survey.size, survey.parts.face
     nose = 0.95 * survey.along(p[[27, 31, 33, 35]], 0.12, filled=True)
     smile = 0.75 * survey.along(p[[31, 48, 57, 54, 35]], 0.2, filled=True)
-    closeness = np.max([0.5 - 0.55 * survey.hollows, nose, smile], 0)
+    closeness = np.max([0.5 - 0.55 * survey.hollows, nose, smile, 1 - face], 0)
     broad, close = (mean_over(ratio, bare, width * size) for width in (_BROAD_FORMS, _CLOSE_FORMS))
     shade = 0.1 + _DEEPEST * np.tanh(_MODELLING * (mix(broad, close, closeness) - 1))
 

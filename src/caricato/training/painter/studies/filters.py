@@ -95,8 +95,10 @@ class Flow:
 
     def valleys(self, x: np.ndarray, reach: float) -> np.ndarray:
         """How much darker each place is than what lies `reach` pixels to either side."""
-        sides = (_at(x, self.grid + way * self.across) for way in (reach, -reach))
-        return self.combed(sum(sides) / 2 - x)
+        return self.combed(sum(self.sides(x, reach)) / 2 - x)
+
+    def sides(self, x: np.ndarray, reach: float) -> list[np.ndarray]:
+        return [_at(x, self.grid + way * self.across) for way in (reach, -reach)]
 
 
 def _at(x: np.ndarray, where: np.ndarray) -> np.ndarray:

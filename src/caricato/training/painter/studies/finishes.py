@@ -20,6 +20,7 @@ _PEN, _MARKS, _SHADOW, _RICHNESS, _STEPS = 0.25, 0.4, 0.2, 0.1, 0.2
 _LIT, _SHADED, _DEEP = 0.65, -0.55, -1.5  # The shades at which a tone begins.
 _WOBBLE = {"brush": 0.13, "wash": 0.09}  # How far a medium's marks move the border of a tone.
 _BARE = {"brush": 1.5, "wash": 1.2}  # How far skin is spared a medium's marks.
+_SOFTER_CREASES = {"brush": 0.35, "spray": 0.35, "wash": 0.25}
 _OWN_SHADE = np.array([0.5, 1.15, 0.95], np.float32)  # A tinted line, against what it lies on.
 _GLOSS, _GLOSSY = 0.8, (1.7, 3.0)  # Tones more on hair, and the shades between which they set in.
 _CURLS = 1.0  # Tones.
@@ -66,6 +67,7 @@ def finished(
 def _lined(lab: np.ndarray, sheet: _Sheet) -> np.ndarray:
     study, parts, finish, marks = sheet
     detail = ramp(study.detail + 0.6 * finish.pen, -0.5, 0.6) * (0.45 + 0.55 * parts.person)
+    detail *= 1 - _SOFTER_CREASES.get(finish.medium, 0) * parts.skin
     contour = ramp(study.contour + finish.pen, -0.6, 0.6)
     if finish.medium == "graphite":
         contour *= (0.92 + 0.08 * marks).clip(0, 1)

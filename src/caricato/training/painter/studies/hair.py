@@ -18,7 +18,7 @@ _WARMTH = np.array([0, 1.4, 1.2], np.float32)  # Dark hair is never a dead grey.
 _SHEEN, _PARTINGS, _GLOSS = 1.1, 1.0, 1.7
 _SKIN_IN_BEARD = 0.25
 _TANGLED = (0.255, 0.2)  # How far strands agree in direction where curls begin, and are in full.
-_MOSTLY = (0.4, 0.55)  # A patch of curls on a straight head would be a fault.
+_MOSTLY = (0.5, 0.65)  # A patch of curls on a straight head would be a fault.
 _ROUGH = (0.012, 0.024)  # Smooth hair in a dim photo has no direction either.
 
 

@@ -20,7 +20,8 @@ from caricato.training.painter.studies.survey import Survey
 # How deep a valley of lightness must be to get a line.
 _CONTOUR, _CREASE, _FOLD, _LOCK = 0.06, 0.025, 0.022, 0.55
 # How readily a crease is drawn in each place. Lines on the open face would add age.
-_BRIDGE, _SMILE, _LID, _FRAMES, _OPEN_FACE, _BODY = 0.4, 0.6, 0.7, 0.75, 0.13, 0.37
+_NOSE, _BRIDGE, _SMILE, _LID, _FRAMES, _OPEN_FACE = 0.55, 0.2, 0.5, 0.7, 0.75, 0.1
+_EAR, _BODY, _FINGERS = 1.2, 0.55, 0.33
 _OUTLINE, _JAW, _HEM = 0.75, 0.85, 0.4  # Half widths, in pixels.
 _BUSY, _UPPER_LIP = 0.013, 0.85
 _SHORTEST = 10  # Pixels. A shorter mark would read as a blemish.
@@ -37,8 +38,10 @@ def lines_of(survey: Survey, locks: np.ndarray) -> tuple[list[np.ndarray], list[
     busy = mean_over(np.abs(creases), open_face, 0.1 * survey.size) / _BUSY
     creases /= mix(np.ones_like(busy), np.maximum(busy, 1), parts.skin * (1 - survey.spectacles))
     creases *= 1 - _UPPER_LIP * survey.upper_lip
-    telling = _telling(survey, creases) * parts.skin * (1 - 0.6 * beard)
-    telling = np.maximum(telling, _FRAMES * survey.spectacles)
+    firm, telling = (
+        np.maximum(zones * parts.skin * (1 - 0.6 * beard), _FRAMES * survey.spectacles)
+        for zones in _telling(survey, creases)
+    )
     even = blur(ratios(blur(np.ascontiguousarray(survey.even[..., 0]), 0.8)), 0.7)
     folds = survey.broad.combed(survey.fine.valleys(even, 2.4))
     # A border gets a line only where the photo shows one, so a wrong map draws nothing.
@@ -47,7 +50,7 @@ def lines_of(survey: Survey, locks: np.ndarray) -> tuple[list[np.ndarray], list[
     weight = 0.2 * (survey.size / 140 - 1) - 5 * gradient(blur(parts.person, 4)) @ _AWAY
     main = [
         _pen(
-            creases * np.maximum(telling, (0.25 - 0.1 * parts.face) * bare * (1 - beard)), _CONTOUR
+            creases * np.maximum(firm, _FINGERS * (1 - parts.face) * bare * (1 - beard)), _CONTOUR
         ),
         _OUTLINE + weight - np.abs(depth(parts.person) - 0.3) - 3 * ramp(seen, 0.8, 0.3),
         _HEM - np.abs(depth(parts.clothes)) - 3 * ramp(seen, 0.9, 0.3),
@@ -63,8 +66,11 @@ def lines_of(survey: Survey, locks: np.ndarray) -> tuple[list[np.ndarray], list[
     return main, lesser
 
 
-def _telling(survey: Survey, creases: np.ndarray) -> np.ndarray:
-    """How readily a crease is drawn by the nose, the lips, the smile and the upper lids."""
+def _telling(survey: Survey, creases: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How readily a crease gets a main line, and a lesser one.
+
+    Only nostrils, lips and shut eyes get a main one. Across a nose or a cheek it would be a slash.
+    """
 
     def surely(zone: np.ndarray) -> np.ndarray:
         """Its clearest creases are drawn, however flat the light."""
@@ -74,16 +80,20 @@ def _telling(survey: Survey, creases: np.ndarray) -> np.ndarray:
     p = survey.points
     across = 0.2 * (p[35] - p[31])
     nose = np.array([p[31] - across, p[33], p[35] + across, p[30]])
+    nostrils = surely(survey.along(np.vstack([nose[0], p[31:36], nose[2]]), 0.085))
+    lips = surely(survey.along(p[[48, 60, 61, 62, 63, 64, 54]], 0.08))
+    firm = np.max([nostrils, lips, *(survey.along(eye, 0.035) for eye in (p[36:40], p[42:46]))], 0)
     zones = [
-        surely(survey.along(nose, 0.15, filled=True)),
-        surely(survey.along(p[[48, 60, 61, 62, 63, 64, 54]], 0.08)),
+        firm,
+        _NOSE * surely(survey.along(nose, 0.15, filled=True)),
         _BRIDGE * survey.along(p[[28, 30]], 0.16),
+        _EAR * survey.ears,
     ]
     for wing, corner in ((31, 48), (35, 54)):
         zones.append(_SMILE * survey.along(p[[wing, corner]] + 0.3 * (p[corner] - p[62]), 0.13))
     for lid, brow in ((p[36:40], p[18:22]), (p[42:46], p[22:26])):
         zones.append(_LID * survey.along(0.72 * lid + 0.28 * brow, 0.05))
-    return np.max(zones, 0)
+    return firm, np.max(zones, 0)
 
 
 def _pen(strength: np.ndarray, least: float) -> np.ndarray:

@@ -65,6 +65,12 @@ class Survey:
         return np.max([self.along(lid + 0.3 * (p[30] - p[27]), 0.11) for lid in lids], 0)
 
     @cached_property
+    def ears(self) -> np.ndarray:
+        p = self.points
+        sides = (p[[0, 2]] + 0.12 * (p[0] - p[16]), p[[16, 14]] + 0.12 * (p[16] - p[0]))
+        return np.max([self.along(side, 0.3) for side in sides], 0) * (1 - self.parts.face)
+
+    @cached_property
     def upper_lip(self) -> np.ndarray:
         """Between the nose and the lips, where a line would be a moustache."""
         p = self.points

@@ -12,10 +12,10 @@ from torch.nn import functional as F
 from caricato.core.arrays import Pixels
 from caricato.datasets.prepared import Item
 from caricato.engine.layers import signed, to_pixels
+from caricato.engine.muon import Muon
 from caricato.engine.task import Minibatch, Sample, Sampler, Step
 from caricato.errors import OptionError
 from caricato.training.painter.parts import Parts, guides_in
-from caricato.training.painter.studies.muon import Muon
 from caricato.training.painter.studies.samples import StudyPieces
 from caricato.training.painter.task import PainterTask
 
