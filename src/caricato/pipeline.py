@@ -31,12 +31,14 @@ from caricato.geometry.view import View
 from caricato.media.images import check_size
 from caricato.paint.aligned import paint_aligned
 from caricato.paint.glasses import ink_rims
+from caricato.paint.greybeards import whiten_beards
 from caricato.paint.ground import paint_ground
 from caricato.paint.layer import Layer
 from caricato.paint.light import Light, judge_light
 from caricato.paint.painter import Look, Painter
 from caricato.paint.people import paint_people
 from caricato.paint.relight import relit
+from caricato.paint.teeth import join_teeth
 from caricato.results import Caricature
 from caricato.settings import Settings
 from caricato.shape.plan import plan_push
@@ -205,6 +207,8 @@ def paint(
         heads = [paint_aligned(painter, scene.photo, head, view, look) for head in facing]
         return [Unpainted(scene, view), *heads]
     ink_rims(scene.photo, scene.people.values())
+    join_teeth(scene.photo, scene.people)
+    whiten_beards(scene.photo, scene.people.values())
     people, behind = both(
         lambda: paint_people(painter, scene, view, look, before),
         lambda: [paint_ground(painter, scene, view, look)] if scene.ground and ground else [],

@@ -68,7 +68,8 @@ def test_sunglasses_are_found_where_they_are_and_hide_the_eyes(portrait, face):
 
 def test_a_beard_is_drawn(portrait, face):
     image, chin = portrait.image.copy(), np.zeros(portrait.image.shape[:2], np.uint8)
-    cv2.fillPoly(chin, [face.dense[[*range(3, 14), *range(54, 60), 48]].astype(np.int32)], 1)
+    cv2.fillPoly(chin, [face.dense[[*range(3, 14), 35, 33, 31]].astype(np.int32)], 1)
+    cv2.fillPoly(chin, [face.dense[48:60].astype(np.int32)], 0)
     image[chin > 0] = np.random.default_rng(0).integers(15, 80, (chin.sum(), 1))
     drawn = edited(portrait, image).draw(**PLAIN)
     assert "-beard" in drawn.vectors and np.median(near(drawn, 15, 2, reach=4)) < 90

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
 from caricato.core import landmarks, parts
@@ -87,6 +88,18 @@ def cheeks(points: Points) -> Points:
     inner = 0.35 * eyes + 0.45 * nostrils + 0.2 * edges
     outer = 0.25 * eyes + 0.35 * nostrils + 0.4 * edges
     return np.vstack([inner, outer, points[29]])
+
+
+def halves_swapped(values: np.ndarray, points: Points) -> np.ndarray:
+    """A map of a level face, with each half in the place of the other."""
+    x, y = cv2.split(affine.grid(*values.shape[1::-1]))
+    left, middle, right = (
+        np.interp(y[:, :1], np.sort(points[own, 1]), points[own, 0]).astype(np.float32)
+        for own in ([0, 2, 4, 5], [27, 33, 57, 8], [16, 14, 12, 11])
+    )
+    wider = ((right - middle).clip(1) / (middle - left).clip(1)).clip(0.2, 5)
+    across = middle - (x - middle) * np.where(x < middle, wider, 1 / wider)
+    return affine.sample(values, cv2.merge([across, y]))
 
 
 def skin_level(image: np.ndarray, points: Points) -> float:

@@ -16,11 +16,13 @@ from caricato.faces.level import LevelFace
 from caricato.geometry import affine, lens
 from caricato.geometry.view import View
 from caricato.paint.glasses import glasses_of
+from caricato.paint.greybeards import grey_beard_at
 
 NAMES = ("skin", "hair", "eyes", "teeth", "clothes", "face", "brows", "lips")
 """The first five share each pixel of a person. The last three lie over the skin."""
 CELL = 2
 """The maps have one value for each square of this many pixels a side."""
+_BEARD = 0.6  # How far a grey one counts as hair.
 _FEATURES = (parts.EYES, [parts.part_id("inner_mouth")], parts.BROWS, parts.LIPS)
 
 _read: WeakKeyDictionary[Face, tuple[np.ndarray, np.ndarray]] = WeakKeyDictionary()
@@ -39,7 +41,11 @@ def part_maps(scene: Scene, view: View, matte: np.ndarray) -> np.ndarray:
             *cv2.split(affine.sample(features, read, fill=0)),
             affine.sample(whole, read, fill=0),
         ]
-        own += [seen.map(name) for name in ("skin", "hair")]
+        beard = grey_beard_at(head.figure, where)
+        own += [
+            seen.map("skin"),
+            np.maximum(seen.map("hair"), 0 if beard is None else _BEARD * beard),
+        ]
         for below, above in zip((eyes, teeth, brows, lips, face, skin, hair), own, strict=True):
             below[at] += seen.matte * (above - below[at])
     skin = (np.minimum(np.maximum(skin, face), 1 - hair) - eyes - teeth).clip(0)

@@ -11,7 +11,6 @@ from caricato.core import parts
 from caricato.expression.sketch import oval
 from caricato.geometry import curves
 from caricato.geometry.blend import blur, filled, grown, ramp
-from caricato.vectors.beard import find_beard
 from caricato.vectors.marks import DOWN
 from caricato.vectors.sitter import FACE, Sitter
 from caricato.vectors.tracing import by_colour, softened, solid
@@ -47,7 +46,7 @@ def find_regions(sitter: Sitter) -> Regions:
     hair, hat = _hair_and_hat(sitter, covering)
     temples = p[[16, 0]] - FACE * np.array([(0.02, 0.15), (-0.02, 0.15)])
     cover, face = np.maximum(hair, hat), sitter.mask(np.vstack([sitter.jaw, temples]))
-    beard = find_beard(sitter, np.maximum(face, matte) * (1 - cover))
+    beard = sitter.beard * (1 - cover)
     # Below the temples the jaw is the face's edge, and no sliver of skin shows beyond it.
     low = sitter.grid[1] > np.interp(sitter.grid[0][:1], *p[[0, 16]].T) - 0.12 * FACE
     beside = (matte > 0.5) & (face < 0.5) & (np.maximum(cover, covering) < 0.5) & low

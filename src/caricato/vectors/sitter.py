@@ -22,6 +22,7 @@ from caricato.geometry.blend import blur, ramp
 from caricato.geometry.head import face_frame, turn
 from caricato.geometry.view import View
 from caricato.media.images import flatten
+from caricato.paint.beards import beard_of
 from caricato.paint.light import Light, mend_light
 from caricato.vectors.colours import INK, Colour, mixed, to_rgb, toned, usual
 
@@ -160,16 +161,11 @@ class Sitter:
         inside = np.zeros((self.canvas.height, self.canvas.width), np.float32)
         return blur(cv2.fillPoly(inside, [(16 * ring).astype(np.int32)], (1,), shift=4), sigma)
 
-    def mirrored(self, values: np.ndarray) -> np.ndarray:
-        """A map with each half of the face in the place of the other."""
-        (x, y), p = self.grid, self.points
-        left, middle, right = (
-            np.interp(y[:, :1], np.sort(p[own, 1]), p[own, 0]).astype(np.float32)
-            for own in ([0, 2, 4, 5], [27, 33, 57, 8], [16, 14, 12, 11])
-        )
-        wider = ((right - middle).clip(1) / (middle - left).clip(1)).clip(0.2, 5)
-        across = middle - (x - middle) * np.where(x < middle, wider, 1 / wider)
-        return affine.sample(values, cv2.merge([across, y]))
+    @cached_property
+    def beard(self) -> np.ndarray:
+        """Above one half on facial hair."""
+        beard = beard_of(self.head.figure)
+        return beard.at(self._origins) if beard else np.zeros_like(self.matte)
 
     @cached_property
     def jaw(self) -> Points:

@@ -9,6 +9,7 @@ from caricato.core.lab import to_lab
 from caricato.expression import eyes
 from caricato.expression.sketch import oval
 from caricato.geometry.blend import blur, blur_within, grown, mix, ramp
+from caricato.geometry.head import halves_swapped
 from caricato.vectors.colours import INK, lightness, mixed, toned
 from caricato.vectors.marks import Mark, Shape
 from caricato.vectors.shading import Inking, Tone, brightness, inked, toning
@@ -85,7 +86,7 @@ def _relief(sitter: Sitter, light: np.ndarray, known: np.ndarray, near: np.ndarr
     detail = np.maximum(ramp(near, 0.05, 0.5), ramp(blur(np.abs(fine - broad), 3), *_BLEMISH))
     relief = mix(broad, fine, detail) - (1 - _SIDE_LIGHT) * whole
     facing = ramp(abs(sitter.turn), 0.3, 0.1)
-    relief += (1 - _ONE_SIDED) * facing * (sitter.mirrored(relief) - relief)
+    relief += (1 - _ONE_SIDED) * facing * (halves_swapped(relief, sitter.points) - relief)
     relief -= np.percentile(relief[middle], _FLAT)
     return relief * np.clip((_CONTRAST / (relief[middle].std() + 1e-3)) ** 0.45, 0.7, 1.12)
 

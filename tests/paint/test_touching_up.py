@@ -1,0 +1,37 @@
+import cv2
+import numpy as np
+import pytest
+
+from caricato.compose.figure import Figure
+from caricato.faces.cutout import cut_out
+from caricato.geometry import affine
+from caricato.paint.beards import beard_of
+from caricato.paint.greybeards import whiten_beards
+from caricato.paint.teeth import join_teeth
+
+
+def bearded(portrait, face, levels):
+    image, chin = portrait.image.copy(), np.zeros((512, 512), np.uint8)
+    cv2.fillPoly(chin, [face.dense[[*range(3, 14), 35, 33, 31]].astype(np.int32)], 1)
+    cv2.fillPoly(chin, [face.dense[48:60].astype(np.int32)], 0)
+    if levels:
+        image[chin > 0] = np.random.default_rng(0).integers(*levels, (chin.sum(), 1))
+    return Figure(image, face, cut_out(portrait.model, portrait.image, face, [], False)), chin > 0
+
+
+@pytest.mark.parametrize(("levels", "grey"), [(None, None), ((15, 80), False), ((130, 220), True)])
+def test_only_a_grey_beard_is_whitened(portrait, face, levels, grey):
+    figure, chin = bearded(portrait, face, levels)
+    whiten_beards(photo := figure.photo.copy(), [figure])
+    assert ((beard := beard_of(figure)) and beard.grey) == grey
+    assert (photo[chin].mean() > figure.photo[chin].mean() + 5) == bool(grey)
+    assert np.array_equal(photo[:110], figure.photo[:110])
+
+
+def test_a_missing_tooth_is_filled_in_and_the_lips_stay(portrait, face):
+    gap = face.dense[[61, 67]].mean(0)
+    before = cv2.circle(portrait.image.copy(), gap.round().astype(int), 3, (40, 15, 15), -1)
+    join_teeth(photo := before.copy(), [face])
+    at = np.float32([[gap, face.dense[[57, 66]].mean(0)]])
+    (tooth, lip), (_, old_lip) = (affine.sample(x, at)[0].astype(int) for x in (photo, before))
+    assert tooth.min() > 110 and np.abs(lip - old_lip).max() < 3
