@@ -50,7 +50,7 @@ def _colour(sitter: Sitter, change: np.ndarray) -> tuple[Colour, float]:
     if is_grey(change, sitter.skin_lab):
         # Grey hair lies in the face's shade, and is paler than it looks.
         warmth = sitter.level.colourful * np.array([2, 7])
-        return to_rgb((min(lightness(sitter.skin) + 14, 88), *warmth)), 0.6
+        return to_rgb((min(lightness(sitter.skin) + 18, 90), *warmth)), 1
     light, a, b = to_lab(sitter.skin) + change
     colour = to_rgb((max(light - 6, 12), 0.7 * max(a, 0), 0.8 * max(b, 0)))
     return colour, float(np.interp(np.linalg.norm(change * (1, 2, 1)), *_FULL))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -13,6 +15,7 @@ from caricato.vectors import skin
 from caricato.vectors.cloth import draw_cloth
 from caricato.vectors.colours import INK, hair_colour, toned, usual
 from caricato.vectors.marks import DOWN, Group, Mark, Piece, Shape, contour, edged
+from caricato.vectors.nape import draw_nape, old_hair
 from caricato.vectors.sitter import FACE, Sitter
 from caricato.vectors.tracing import by_colour, contrasts, softened, solid, swept
 
@@ -22,6 +25,8 @@ _LEEWAY = 1.5  # Arms differ from the face in colour more than its own parts do.
 _WHITE_CLOTH, _RED_CLOTH = (0.55, 0.35), (1.9, 2.4)  # Chroma, beside the face's.
 _LEAST_EDGE, _MOST_UNCLEAR = 14, 0.35  # The contrast round skin, and the share that may have less.
 _SURE_SKIN = 0.66  # The cut-out's least mean chance of a piece of it.
+_DIM_SKIN = 0.5  # Its least L*, beside the face's.
+_BARE_NECK = 0.7  # The least share of it that is skin.
 _LEAST_PIECE = 0.12  # Of the body's area.
 _FOOT = 0.65  # A bust that is narrower at the photo's edge, beside its widest, does not stand.
 # In sizes of the face, and its squares:
@@ -67,18 +72,22 @@ def draw_body(sitter: Sitter, upright: View) -> Piece:
     inside = whole > 0.5
     bare = _skin(sitter, bare, person, lab, neck)
     bare |= ~solid(~bare, 0, _LEAST_CLOTH * face**2) | (neck * lifted * (1 - hair) > 0.5)
+    # The head brings its own hair, so old hair over a bare neck is skin.
+    shown = (neck > 0.5) & (lifted < 0.5) & (hair < 0.5)
+    bare |= (neck > 0.5) & ((bare & shown).sum() > _BARE_NECK * shown.sum())
     bare = solid(bare, 0, _LEAST_SKIN * face**2)
     bare &= ~_runs_on(bare, lab, inside & (lifted < 0.1) & (hair < 0.3))
     cloth = grown((inside & ~bare).view(np.uint8), -1) > 0
     clothes = Group("clothes", draw_cloth(lab, cloth, _PEN, sitter.coloured))
-    marks: list[Mark] = [Shape(outline, sitter.skin), clothes]
+    marks: list[Mark] = [Shape(outline, sitter.skin), clothes, *old_hair(sitter, hair * person)]
     # Skin runs on past the outline, so that no line is drawn twice.
     beyond = (softened(inside, -_PEN) < 0.5) & (softened(bare & inside, 3 * _PEN) > 0.5)
     if rings := swept(bare | beyond, face, skin=0.35):
         lined = np.linalg.norm(where - head.face.dense[8], axis=2) > _NECK * head.face.frame.size
         tones = skin.limbs(sitter, lab, softened(bare & inside, -1) > 0.5, _PEN, lined)
         marks.append(edged("skin", [Shape(rings, sitter.skin), *tones], rings, heavy, INK))
-    return _outlined(sitter, canvas, marks, outline, heavy)
+    piece = _outlined(sitter, canvas, marks, outline, heavy)
+    return replace(piece, group=Group(None, [*draw_nape(sitter, canvas), *piece.group.marks]))
 
 
 def _body(sitter: Sitter, canvas: View) -> tuple[np.ndarray, np.ndarray]:
@@ -153,11 +162,13 @@ def _skin(
         white = ramp(chroma, *_WHITE_CLOTH) * ramp(lab[..., 0] - sitter.skin_lab[0], 2, 16)
         bare *= (1 - white) * (1 - ramp(chroma, *_RED_CLOTH))
     count, pieces = cv2.connectedComponents((bare > 0.5).view(np.uint8))
-    alike, sure, sizes = (
-        np.bincount(pieces.ravel(), own, count) for own in (likeness.ravel(), seen.ravel(), None)
+    lit = np.maximum(lab[..., 0] / sitter.skin_lab[0], neck)
+    alike, sure, lit, sizes = (
+        np.bincount(pieces.ravel(), own, count)
+        for own in (likeness.ravel(), seen.ravel(), lit.ravel(), None)
     )
     # A doubtful piece is a pattern on cloth. As cloth, even a hand keeps its colour.
-    kept = (alike >= 0.5 * sizes) & (sure >= _SURE_SKIN * sizes)
+    kept = (alike >= 0.5 * sizes) & (sure >= _SURE_SKIN * sizes) & (lit >= _DIM_SKIN * sizes)
     return kept.take(np.asarray(pieces, int)) & (pieces > 0)
 
 

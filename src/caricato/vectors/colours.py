@@ -15,7 +15,8 @@ Colour: TypeAlias = np.ndarray
 INK = np.array([38, 24, 26])
 WHITE = np.array([255, 255, 255])
 _DARKEST_HAIR, _RICHER_HAIR, _WARMER_HAIR = 2, 1.35, 4
-_HAIR_HUES, _GREEN, _DYED = (35, 80), 125, 16  # Degrees; and the chroma past which hair is dyed.
+_REDDEST, _GREEN, _DYED = 35, 125, 16  # Hues in degrees; and the chroma past which hair is dyed.
+_YELLOWEST = ((25, 65), (58, 80))  # By its L*. Dark yellow is olive.
 
 
 def to_rgb(lab: np.ndarray | tuple[float, ...]) -> Colour:
@@ -46,8 +47,9 @@ def usual(lab: np.ndarray, low: float = 35, high: float = 80) -> np.ndarray:
 def hair_colour(lab: np.ndarray) -> Colour:
     """Richer than it was seen, and without the cast that makes brown hair green or violet."""
     light, hue, seen = lab[0], complex(*lab[1:]), np.degrees(np.arctan2(lab[2], lab[1]))
-    if 0.5 < abs(hue) < _DYED or _HAIR_HUES[1] < seen < _GREEN:
-        natural = np.exp(1j * np.radians(np.clip(seen if seen > -120 else 180, *_HAIR_HUES)))
+    hues = _REDDEST, np.interp(light, *_YELLOWEST)
+    if 0.5 < abs(hue) < _DYED or hues[1] < seen < _GREEN:
+        natural = np.exp(1j * np.radians(np.clip(seen if seen > -120 else 180, *hues)))
         hue = natural * (max((hue / natural).real, 0) + _WARMER_HAIR * np.clip(light / 30, 0, 1))
     light = np.clip(_DARKEST_HAIR + 1.08 * light, 2, 95)
     return to_rgb((light, _RICHER_HAIR * hue.real, _RICHER_HAIR * hue.imag))

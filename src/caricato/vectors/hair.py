@@ -21,7 +21,7 @@ CURL = 2.3
 _RIM = 2.2  # The ground shows through this much of the hair's edge.
 # By the share of hair within that rim: with a grain less clear than this, it is drawn in curls.
 # Cropped hair of less L* than the last shows little but its edges, which pass for grain.
-_CURLY, _DARK = ((0.4, 0.6), (0.3, 0.19)), 30
+_CURLY, _DARK = ((0.4, 0.6), (0.25, 0.18)), 30
 _SLIVER = 0.15  # With less of it within the rim, too little hair shows to tell.
 _TELLING = 100  # Less area than this shows no curls.
 _STRAIGHT = ((0.2, 0.4), (0.3, 1))  # The clearer the grain, the more of these two it is given:

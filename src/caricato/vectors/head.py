@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from caricato.core.arrays import Points
+from caricato.core.lab import to_lab
 from caricato.geometry import curves
 from caricato.geometry.blend import blur, grown, ramp
 from caricato.paint.glasses import glasses_of
@@ -14,7 +15,7 @@ from caricato.vectors import skin
 from caricato.vectors.beard import draw_beard
 from caricato.vectors.brows import draw_brows
 from caricato.vectors.cloth import draw_cloth
-from caricato.vectors.colours import INK
+from caricato.vectors.colours import INK, mixed
 from caricato.vectors.eyes import draw_eyes
 from caricato.vectors.glasses import draw_glasses
 from caricato.vectors.hair import CURL, Hair
@@ -28,6 +29,7 @@ from caricato.vectors.tracing import contrasts, swept
 _SHOWS_CURLS = 80  # The least size of face, in the photo's pixels.
 _JAW, _HAIRLINE = 0.9, 0.7  # The width of their lines, in pens.
 _EDGE = (26, 16)  # A contrast that is an edge, and one that is none.
+_UNLIKE_SKIN = (18, 40)  # In Lab: hair that gets no hairline, and a full one.
 _BEARDED = 0.6  # No line is drawn on a jaw under this much beard.
 
 
@@ -80,7 +82,11 @@ def _draw_hair(sitter: Sitter, hair: Hair, regions: Regions) -> Group:
     if hair.curly:
         rings = [_scalloped(ring, regions.whole, 0.8 * sitter.pen) for ring in rings]
     marks = [Shape(rings, hair.colour), *hair.marks(sitter.coloured)]
-    return edged("hair", marks, rings, _HAIRLINE * sitter.pen, hair.ink)
+    # A firm line round a baby's down, or round stubble, would make a wig of it.
+    firm = np.interp(
+        np.linalg.norm(to_lab(hair.colour) - to_lab(sitter.skin)), _UNLIKE_SKIN, (0, 1)
+    )
+    return edged("hair", marks, rings, _HAIRLINE * sitter.pen, mixed(hair.colour, hair.ink, firm))
 
 
 def _draw_hat(sitter: Sitter, regions: Regions) -> Group:

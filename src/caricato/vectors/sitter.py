@@ -35,7 +35,7 @@ _OFF_SKIN = (0.07, 0.16)  # In a* and b* over lightness: still this skin, and no
 _LIT = ((45, 80), (20, 55))
 _LIGHTER, _PALEST = 1.8, 87  # In L*.
 # Flat colour shows a cast more than a photo does, so it is held to these ranges.
-_RICHER, _CHROMA, _HUES = 1.2, (22, 35), (46, 60)
+_RICHER, _CHROMA, _HUES = 1.1, (21, 30), (42, 55)
 _MARGIN = 0.22  # Round the head, in sizes of the face.
 _RIM_SCALE = 0.4  # Of the canvas on which the hair's rim is mended.
 _RUN_ON = 0.3  # How far people run on below the photo, in sizes of the face.

@@ -29,7 +29,7 @@ _CONTRAST, _ROUNDNESS = 7.5, 5  # The usual deviation of brightness; its fall at
 _CHEEK = (0.4, 0.26, 0.34)  # Its shares of the face's edge, the eye and the nostril.
 _ROSY, _BLUSH = 24, 0.09  # The a* that it has more, and the opacity of one coat.
 _CREASES = Inking(0.7, 1.75, Spacing(apart=1.8, shortest=8, pull=0.5), (0.35, 0.8))
-_FEWEST_CREASES, _DEEP = 5, 0.5  # Fewer are chance and not age, unless they are this wide.
+_FEWEST_CREASES, _DEEP = 7, 0.6  # Fewer are chance and not age, unless they are this wide.
 _RIMS = Inking(0.45, 0.7, Spacing(apart=1.2, shortest=5, pull=0.5), (0.45, 0.8))
 _FINGERS = Inking(0.5, 0.75, Spacing(apart=1.2, shortest=4.5, pull=0.5), (0.5, 0.95))
 
