@@ -50,7 +50,8 @@ _PASTABLE = 0.04  # The most doubt in a figure that is cut from its picture.
 
 
 class CutterSamples:
-    def __init__(self, items: list[Item], size: int) -> None:
+    def __init__(self, items: list[Item], size: int, drawn: float = 0) -> None:
+        """`drawn` is added to the share of drawings."""
         self.height, self.width = size, max(32, size * 3 // 4 // 32 * 32)
         figures = [figure for item in items for figure in figures_of(item)]
         if not figures:
@@ -58,7 +59,7 @@ class CutterSamples:
         figures += [figure for figure in figures if figure.has_hat]  # Hats are few, and varied.
         groups = {name: [f for f in figures if f.group == name] for name in _GROUPS}
         self.groups = {name: group for name, group in groups.items() if group}
-        shares = np.array([_GROUPS[name][0] for name in self.groups])
+        shares = np.array([_GROUPS[name][0] + drawn * (name == "drawn") for name in self.groups])
         self.shares = shares / shares.sum()
         self.pastable = [
             f for f in figures if f.doubt < _PASTABLE and f.group != "drawn"

@@ -17,12 +17,13 @@ from caricato.training.spotter.decoys import Decoys
 from caricato.training.spotter.module import CELLS
 
 _DECOYS = 0.14  # Their share of the samples.
+_DRAWN = 0.12  # The finder asks whether a drawn face is a person's.
 _MAYBE = 0.15  # The weight of what may be someone, and as a rule is not.
 
 
 class SpotterSamples:
     def __init__(self, items: list[Item], size: int) -> None:
-        self.people, self.decoys = CutterSamples(items, size), Decoys(items)
+        self.people, self.decoys = CutterSamples(items, size, _DRAWN), Decoys(items)
         self.patches = [round(side / PATCH) for side in (self.people.width, self.people.height)]
 
     def __call__(self, rng: Generator) -> Sample:

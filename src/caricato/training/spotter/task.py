@@ -39,7 +39,7 @@ class _Exported(nn.Module):
 
 
 class SpotterTask(NetworkTask[SpotterRecipe]):
-    presets: ClassVar = {"default": SpotterRecipe(images=12_000, batch=2, rate=2e-3, size=256)}
+    presets: ClassVar = {"default": SpotterRecipe(images=7000, batch=2, rate=2e-3, size=256)}
     takes_faceless = True
 
     def __init__(self, recipe: SpotterRecipe) -> None:
