@@ -29,6 +29,8 @@ class EnlargerRecipe(Recipe):
     width: Width = 16
     cell: Annotated[int, Field(ge=1, le=2)] = 1
     depth: Annotated[int, Field(ge=0, le=64)] = 3
+    muon: bool = False
+    """In place of Adam."""
 
 
 def _steepness(greys: Tensor) -> Tensor:
@@ -53,7 +55,7 @@ class _Exported(nn.Module):
 class EnlargerTask(NetworkTask[EnlargerRecipe]):
     presets: ClassVar = {
         "default": EnlargerRecipe(
-            images=150_000, batch=16, rate=4e-3, size=96, width=32, depth=3, cell=2
+            images=150_000, batch=16, rate=4e-3, size=96, width=32, depth=3, cell=2, muon=True
         )
     }
 
@@ -64,7 +66,10 @@ class EnlargerTask(NetworkTask[EnlargerRecipe]):
         )
 
     def optimisers(self) -> dict[str, torch.optim.Optimizer]:
-        return {"enlarger": Muon(self.network, self.recipe.rate)}
+        weights, rate = self.network.parameters(), self.recipe.rate
+        if self.recipe.muon:
+            return {"enlarger": Muon(self.network, rate)}
+        return {"enlarger": torch.optim.Adam(weights, rate, (0.9, 0.99), fused=True)}
 
     def sampler(self, items: list[Item]) -> Sampler:
         if not (drawn := [item for item in items if item.kind == "caricature"]):
