@@ -35,7 +35,7 @@ _HUNCH = 0.13  # A lesser chance of a part means little, however unlikely the pe
 _MOST_BARE = 0.72  # Of the chest.
 # In face sizes:
 _GENEROUS = 0.045  # How far beyond a person the spotter's soft edge lies.
-_RIM = 0.05
+_RIM = 0.05  # Of a bald head.
 _EAR = (0.2, 0.3)  # From its root.
 _SPUR = 0.16  # The size of what an outline may pass over.
 _TRUNK, _CHEST = (0.4, 0.7, 2.7), (1.25, -0.35, 1.7)  # Half a width, and two levels from the chin.
@@ -55,65 +55,90 @@ class Weighed(NamedTuple):
 
 
 def weighed(scanner: Scanner, scans: Sequence[Scan], face: Face, view: View) -> Weighed:
-    where, size = view.grid(), face.frame.size * view.scale
-    across, down = cv2.split(cv2.transform(where, face.upright))
-    seen, read = dict(zip(MAPS, blended(scans, where), strict=True)), logit(face.head_at(where))
-    person = _person(scanner, seen, where, size) + _READER_ON_HAIR * grown(read, -1).clip(0)
-    likely, given = matting.chance(person), matting.chance(seen["person"])
-    head, hair, skin = (
-        logit(matting.chance(seen[name]) / (given + _HUNCH * (1 - given)))
-        for name in ("head", "hair", "skin")
-    )
-
-    def band(half_width: float, top: float, bottom: float) -> np.ndarray:
-        return (np.abs(across) < half_width) & (down > top) & (down < bottom)
-
-    # A body has no hole through its trunk, no doubtful spurs, and no chair's back above the chin.
-    body = matting.filled_at(person, band(*_TRUNK))
-    body -= _BEHIND * ramp(down, 0.1, -0.3) * ramp(np.maximum(head, skin), -0.5, -2.5)
-    body += ramp(down, 0, 1) * (matting.settled(body, _SPUR * size) - body)
-    features = view.locate(face.dense[landmarks.LEFT_BROW[0] : landmarks.LIPS[-1]])
-    middle = np.zeros(person.shape, np.uint8)
-    cv2.fillConvexPoly(middle, cv2.convexHull(features.round().astype(np.int32)), 1)
-    body = matting.tidied(body, middle > 0, size, loose=True)
-
-    # A head has no doubtful lumps or dents from the ears up.
-    left, top, width, height = cv2.boundingRect(np.maximum(middle, head > -1))
-    corners = affine.apply(view.matrix, np.array([(left, top), (left + width, top + height)]))
-    window, at = view.window(View.around(corners, margin=2 * _SPUR * face.frame.size).corners())
-    own = np.minimum(body, head)[at]
-    own = np.minimum(body[at], head_logits(face, window, own, hair[at], skin[at], read[at]))
-    crown = ramp(down[at], -0.3, -0.6) * ramp(seen["skin"][at], 0, -3)
-    settled = matting.settled(own, _SPUR * size)
-    own += crown * (settled - _LUMP * matting.lumps(settled, _SPUR * size) - own)
-    head = np.full_like(head, -_SURE)
-    head[at] = matting.tidied(own, middle[at] > 0, size, loose=False)
-
-    # Clothes in the colour of skin are far commoner than none, and must not be drawn bare.
-    neck = ramp(np.abs(across), 0.5, 0.35) * ramp(down, 0.3, 0.1)
-    uncovered, bare = np.maximum(neck, matting.chance(4 * head)), matting.chance(skin)
-    chest = likely * band(*_CHEST) * (1 - uncovered)
-    if (bare * chest).sum() > _MOST_BARE * chest.sum():
-        bare *= uncovered
-    roots = affine.apply(face.upright, face.dense[[1, 15]]).astype(np.float32)
-    from_ears = np.minimum(*(np.hypot(across - x, down - y) for x, y in roots))
-    # Beside skin, a doubt is only the rim of a bald head.
-    leeway = _NO_HAT * ramp(from_ears, *_EAR)
-    hair = np.maximum(hair, np.minimum(hair + leeway, -grown(skin, _RIM * size)))
-    return Weighed(body, head, likely, matting.chance(hair), bare)
+    evidence = _Evidence(scanner, scans, face, view)
+    body = evidence.body()
+    head, likely = evidence.head(body), matting.chance(evidence.person)
+    return Weighed(body, head, likely, evidence.hair(), evidence.skin(likely, head))
 
 
-def _person(
-    scanner: Scanner, seen: dict[str, np.ndarray], where: np.ndarray, size: float
-) -> np.ndarray:
-    """What is surely somebody's goes to both of two neighbours, rather than to neither.
+class _Evidence:
+    """Logits over a view."""
 
-    So do laps and legs, which the cutter sees more often than it knows whose they are.
-    """
-    person, anyone, shared = seen["person"], seen["anyone"], _SHARED
-    if scanner.spotted:
-        say = float(np.interp(scanner.box.size * scanner.spotted.view.scale, *_SPOTTER))
-        spotted = scanner.spotted.at(where)
-        person = person + say * grown(spotted, -_GENEROUS * size).clip(-_SURE, _SURE)
-        anyone, shared = np.minimum(anyone, spotted + _HELD), shared + _BELOW * scanner.below(where)
-    return np.maximum(person, np.minimum(person + shared, anyone - _SOMEBODY))
+    def __init__(self, scanner: Scanner, scans: Sequence[Scan], face: Face, view: View) -> None:
+        self.face, self.view, self.size = face, view, face.frame.size * view.scale
+        where = view.grid()
+        self.across, self.down = cv2.split(cv2.transform(where, face.upright))
+        self.seen = dict(zip(MAPS, blended(scans, where), strict=True))
+        self.read = logit(face.head_at(where))
+        self.person = self._person(scanner, where) + _READER_ON_HAIR * grown(self.read, -1).clip(0)
+        given = matting.chance(self.seen["person"])
+        self.parts = {
+            name: logit(matting.chance(self.seen[name]) / (given + _HUNCH * (1 - given)))
+            for name in ("head", "hair", "skin")
+        }
+        points = view.locate(face.dense[landmarks.LEFT_BROW[0] : landmarks.LIPS[-1]])
+        self.features = np.zeros(given.shape, np.uint8)
+        cv2.fillConvexPoly(self.features, cv2.convexHull(points.round().astype(np.int32)), 1)
+
+    def body(self) -> np.ndarray:
+        """With no hole through the trunk, no doubtful spurs, and no chair's back above the chin."""
+        body = matting.filled_at(self.person, self._band(*_TRUNK))
+        cloth = ramp(np.maximum(self.parts["head"], self.parts["skin"]), -0.5, -2.5)
+        body -= _BEHIND * ramp(self.down, 0.1, -0.3) * cloth
+        body += ramp(self.down, 0, 1) * (matting.settled(body, _SPUR * self.size) - body)
+        return matting.tidied(body, self.features > 0, self.size, loose=True)
+
+    def head(self, body: np.ndarray) -> np.ndarray:
+        """With no doubtful lumps or dents from the ears up."""
+        left, top, width, height = cv2.boundingRect(
+            np.maximum(self.features, self.parts["head"] > -1)
+        )
+        reach = _SPUR * self.size
+        corners = np.array([(left, top), (left + width, top + height)]) + 2 * reach * np.array(
+            [[-1], [1]]
+        )
+        window, at = self.view.window(affine.apply(self.view.matrix, corners))
+        own, hair, skin = (part[at] for part in self.parts.values())
+        own = head_logits(self.face, window, np.minimum(body[at], own), hair, skin, self.read[at])
+        own = np.minimum(body[at], own)
+        crown = ramp(self.down[at], -0.3, -0.6) * ramp(self.seen["skin"][at], 0, -3)
+        settled = matting.settled(own, reach)
+        own += crown * (settled - _LUMP * matting.lumps(settled, reach) - own)
+        head = np.full_like(body, -_SURE)
+        head[at] = matting.tidied(own, self.features[at] > 0, self.size, loose=False)
+        return head
+
+    def hair(self) -> np.ndarray:
+        """What is doubtful counts too, unless it may be an ear or the rim of a bald head."""
+        roots = affine.apply(self.face.upright, self.face.dense[[1, 15]]).astype(np.float32)
+        from_ears = np.minimum(*(np.hypot(self.across - x, self.down - y) for x, y in roots))
+        hair, near_skin = self.parts["hair"], grown(self.parts["skin"], _RIM * self.size)
+        doubtful = np.minimum(hair + _NO_HAT * ramp(from_ears, *_EAR), -near_skin)
+        return matting.chance(np.maximum(hair, doubtful))
+
+    def skin(self, likely: np.ndarray, head: np.ndarray) -> np.ndarray:
+        """Clothes in the colour of skin are far commoner than none, and must not be drawn bare."""
+        neck = ramp(np.abs(self.across), 0.5, 0.35) * ramp(self.down, 0.3, 0.1)
+        uncovered = np.maximum(neck, matting.chance(4 * head))
+        bare, chest = (
+            matting.chance(self.parts["skin"]),
+            likely * self._band(*_CHEST) * (1 - uncovered),
+        )
+        return bare * uncovered if (bare * chest).sum() > _MOST_BARE * chest.sum() else bare
+
+    def _person(self, scanner: Scanner, where: np.ndarray) -> np.ndarray:
+        """What is surely somebody's goes to both of two neighbours, rather than to neither.
+
+        So do laps and legs, which the cutter sees more often than it knows whose they are.
+        """
+        person, anyone, shared = self.seen["person"], self.seen["anyone"], _SHARED
+        if scanner.spotted:
+            say = float(np.interp(scanner.box.size * scanner.spotted.view.scale, *_SPOTTER))
+            spotted = scanner.spotted.at(where)
+            person = person + say * grown(spotted, -_GENEROUS * self.size).clip(-_SURE, _SURE)
+            anyone = np.minimum(anyone, spotted + _HELD)
+            shared += _BELOW * scanner.below(where)
+        return np.maximum(person, np.minimum(person + shared, anyone - _SOMEBODY))
+
+    def _band(self, half_width: float, top: float, bottom: float) -> np.ndarray:
+        return (np.abs(self.across) < half_width) & (self.down > top) & (self.down < bottom)

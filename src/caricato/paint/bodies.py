@@ -36,7 +36,9 @@ def tidy_bodies(scene: RoughScene, face: float) -> np.ndarray:
     spurs = _thin((matte > 0.5) | (heads > 0), round(_SPUR * least))
     matte *= 1 - spurs * (grown(scene.map(scene.grid, "skin"), 2) < 0.5)
     matte *= 1 - _stubs((matte > 0.5) & (heads == 0), scene, face)
-    matte *= 1 - _islands((matte > 0.5) | (heads > 0), face)
+    matte *= 1 - _islands(
+        (matte > 0.5) | (heads > 0), min(h.size for h in scene.heads) * scene.grid.scale
+    )
     count, gaps, stats, _ = cv2.connectedComponentsWithStats((matte < 0.5) & (heads ^ 1))
     was = scene.map(scene.grid, "person")
     for number in np.flatnonzero(stats[:count, cv2.CC_STAT_AREA] < _SLOT * face**2):
