@@ -80,7 +80,11 @@ quantise painter "${photos[@]}"
 quantise enlarger $work/painted
 quantise detector "${faces[@]}" $work/faceless
 quantise reader $work/reread/cavi "${labelled[@]}"
+# Rounding changes the spotter's trunk much, so its head learns again on the rounded one.
 quantise spotter $work/people/taught
+train spotter-rounded spotter $work/people/ccp $work/people/taught $work/faceless --from $work/model \
+  --set images=1600 --set rate=6e-4
+quantise spotter-rounded $work/people/taught
 quantise cutter $work/people/ccp $work/people/taught
 
 echo "The model is in $work/model. To ship it, copy its files to src/caricato/weights/shipped."

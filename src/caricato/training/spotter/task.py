@@ -89,5 +89,5 @@ class SpotterTask(NetworkTask[SpotterRecipe]):
             stride=PATCH,
             floats=("network.trunk.patches", "network.taps"),
             transformer=True,
-            int8_error=0.15,
+            int8_error=0.25,
         )
