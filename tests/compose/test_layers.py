@@ -7,6 +7,7 @@ import pytest
 import caricato
 from caricato import pipeline
 from caricato.geometry import affine
+from caricato.geometry.view import View
 from caricato.settings import Settings
 
 LINE = (0, 255, 0)
@@ -163,3 +164,12 @@ def test_a_profile_grows_with_the_others_unless_they_are_chosen_by_number(couple
     assert heads[profile].placement.growth > 1.1 and not heads[profile].warp.shift.any()
     assert [face.number for face in turned.draw(style="photo", size=128).faces] == [2]
     assert [head.face for head in scene_of(turned, face=2).heads] == [couple.faces[1]]
+
+
+def test_a_badge_at_the_photos_side_is_not_smeared_along_the_sleeve(portrait):
+    image = portrait.image[:, :330].copy()
+    image[400:440, -12:] = LINE
+    scene = scene_of(caricato.read(image))
+    beyond = scene.render_bodies(View(affine.shifting(200, 300), 200, 200), ground=True)
+    red, green, _, _ = beyond[120, 170].astype(int)
+    assert green < red + 40

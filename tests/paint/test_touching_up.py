@@ -7,6 +7,9 @@ from caricato.faces.cutout import cut_out
 from caricato.geometry import affine
 from caricato.paint.beards import beard_of
 from caricato.paint.greybeards import whiten_beards
+from caricato.paint.light import Light
+from caricato.paint.parts import NAMES
+from caricato.paint.skin import own_colours
 from caricato.paint.teeth import join_teeth
 
 
@@ -35,3 +38,12 @@ def test_a_missing_tooth_is_filled_in_and_the_lips_stay(portrait, face):
     at = np.float32([[gap, face.dense[[57, 66]].mean(0)]])
     (tooth, lip), (_, old_lip) = (affine.sample(x, at)[0].astype(int) for x in (photo, before))
     assert tooth.min() > 110 and np.abs(lip - old_lip).max() < 3
+
+
+@pytest.mark.parametrize(("part", "held"), [("hair", True), ("clothes", False)])
+def test_dark_hair_that_is_painted_auburn_gets_its_colour_back(part, held):
+    photo, painted = (np.full((64, 64, 3), rgb, np.uint8) for rgb in ((50, 44, 40), (110, 50, 30)))
+    parts = np.zeros((32, 32, len(NAMES)), np.uint8)
+    parts[..., NAMES.index(part)] = 255
+    chroma = np.ptp(own_colours(painted, photo, Light(), parts)[32, 32])
+    assert chroma < 15 if held else chroma == 80

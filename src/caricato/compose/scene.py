@@ -25,6 +25,7 @@ from caricato.geometry.view import View
 from caricato.media.layers import over, rgb, rgba
 
 _PLAIN = 0.12  # In face sizes: the blur of what lies beyond a side, and how soon it sets in.
+_BADGE = 13  # In such blurs: a patch of colour under half as tall ends at the side.
 _PATCH_FACE = 40  # The size of face, in pixels, at which the place of an old head is filled in.
 
 
@@ -200,7 +201,7 @@ class Scene:
             return colours
         reach = _PLAIN * max(face.frame.size for face in self.people)
         small = affine.rescale(colours, min(1, 1 / (reach * scale)))[0]
-        plain = cv2.resize(cv2.blur(small, (3, 3)), colours.shape[1::-1])
+        plain = cv2.resize(cv2.blur(cv2.medianBlur(small, _BADGE), (3, 3)), colours.shape[1::-1])
         return mix(colours, plain, ramp(np.abs(where[..., 0] - middle) - middle, 0, reach))
 
     def _sampled(self, where: np.ndarray, scale: float) -> tuple[Pixels, np.ndarray]:

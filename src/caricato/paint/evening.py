@@ -26,6 +26,9 @@ _FORMS, _SOFTENING = 0.12, 0.6  # The same for close shadows.
 _SHEEN, _MOST_SHEEN, _TAMING = 0.08, 0.18, 0.7  # And for glare; the first is a level.
 _MATTE = 95  # The percentile of a face's light past which it is no sign of the light around.
 _SUNLIT = 0.72  # A level that only the sun gives a part of a face.
+# The sky's light leaves skin in shade grey. Where it is rich, it is dark of itself, and is lifted
+# less over its middle light.
+_WARMTH, _MOST_LIFT = (0.65, 0.95), (0.5, 0.12)
 _MOST_RESTORED = 0.03
 _ONE_COLOUR = 0.7  # The share of a face's broad differences of colour that goes.
 _NOT_SKIN = (0.2, 0.35)  # Of the face's light: dark glasses, and skin in deep shade.
@@ -65,7 +68,7 @@ def evened(level: np.ndarray, tint: np.ndarray, bare: np.ndarray, points: Points
     # A mean falls short of a slope at the face's edges, so the mean of what it misses is added.
     broad = means[0] + _mean((matte - means[0])[None], samples, _BROAD * size)[0]
     on_skin = blur(samples, _CLOSE * size)
-    lit = _lit(broad[samples > 0.3 * samples.max()])
+    lit = _lit(broad[samples > 0.3 * samples.max()], own[0] - own[2])
     gain = _EVENING * (lit - broad - (lit - broad).clip(-_MODELLING, _MODELLING))
     close = blur(samples * (broad - light), _CLOSE * size) / (on_skin + 1e-3)
     gain += _SOFTENING * ramp(on_skin, 0, 0.6) * (close - _FORMS).clip(0)
@@ -97,11 +100,13 @@ def richness(tint: np.ndarray, own: np.ndarray) -> np.ndarray:
     return (np.einsum("c,cyx->yx", own, tint) + slack) / (own @ own + slack)
 
 
-def _lit(broad: np.ndarray) -> float:
+def _lit(broad: np.ndarray, warmth: float) -> float:
     """The light that a face is brought to. The harder its shadows, the less they count."""
     middle, soft, hard = (_percentile(broad, percent) for percent in (50, *_LIT))
     lit = np.interp(hard - middle, _HARD, (soft, hard))
-    return float(min(lit, max(np.log(_SUNLIT), middle)))
+    return float(
+        min(lit, middle + np.interp(warmth, _WARMTH, _MOST_LIFT), max(np.log(_SUNLIT), middle))
+    )
 
 
 def _samples(

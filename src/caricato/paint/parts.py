@@ -12,7 +12,7 @@ from caricato.compose.scene import Scene
 from caricato.core import parts
 from caricato.expression.eyes import behind_dark_lenses
 from caricato.faces.face import Face
-from caricato.faces.level import LevelFace
+from caricato.faces.level import LevelFace, patch
 from caricato.geometry import affine, lens
 from caricato.geometry.view import View
 from caricato.paint.glasses import glasses_of
@@ -23,6 +23,8 @@ NAMES = ("skin", "hair", "eyes", "teeth", "clothes", "face", "brows", "lips")
 CELL = 2
 """The maps have one value for each square of this many pixels a side."""
 _BEARD = 0.6  # How far a grey one counts as hair.
+_BROW_LIGHT = (0.78, 0.92)  # Of the skin's: in full brows, and in faint ones such as a baby's.
+_FAINT = 0.65  # How far those count as brows. Told more, the painter draws them as heavy as any.
 _FEATURES = (parts.EYES, [parts.part_id("inner_mouth")], parts.BROWS, parts.LIPS)
 
 _read: WeakKeyDictionary[Face, tuple[np.ndarray, np.ndarray]] = WeakKeyDictionary()
@@ -67,10 +69,20 @@ def _features(figure: Figure) -> tuple[np.ndarray, np.ndarray]:
         for column, ids in enumerate(_FEATURES):
             chosen[list(ids), column] = 1
         # Told of eyes, the painter would draw them through sunglasses.
-        glasses = glasses_of(figure)
-        chosen[:, 0] *= not (
-            glasses.dark if glasses else behind_dark_lenses(LevelFace(photo, face))
-        )
+        level, glasses = LevelFace(photo, face), glasses_of(figure)
+        chosen[:, 0] *= not (glasses.dark if glasses else behind_dark_lenses(level))
+        chosen[:, 2] *= np.interp(_brow_light(level), _BROW_LIGHT, (1, _FAINT))
         whole = np.isin(np.arange(len(chosen)), range(1, parts.HAIR)).astype(np.float32)
         _read[face] = face.maps @ chosen, face.maps @ whole
     return _read[face]
+
+
+def _brow_light(level: LevelFace) -> float:
+    """The green of the brows over that of the skin round them."""
+    points = level.points[17:27]
+    where = patch(points.min(0) - 0.1, points.max(0) + 0.1, 0.01)
+    brows = sum(level.chance(part, where) for part in parts.BROWS)
+    around = cv2.blur(np.asarray(brows), (13, 13)) * level.chance(parts.SKIN, where)
+    green = level.colours(where)[..., 1] + 5
+    own, skin = (np.average(green, weights=weight + 1e-6) for weight in (brows, around))
+    return float(own / skin)

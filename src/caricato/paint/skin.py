@@ -1,7 +1,7 @@
-"""Holding painted skin and lips near the person's own colours.
+"""Holding painted skin, lips and hair near the person's own colours.
 
 The painter warms dull skin, which is welcome up to a point. It also reddens lips, and on dark skin
-that recalls minstrel make-up.
+that recalls minstrel make-up. It would turn dark hair auburn.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from caricato.geometry.blend import mix
 from caricato.paint.light import Light, mend_light
 from caricato.paint.parts import NAMES
 
-_RICHER = {"skin": 1.75, "lips": 1.25}  # The most chroma, as a multiple of the photo's.
+_RICHER = {"skin": 1.75, "lips": 1.25, "hair": 1.15}  # The most chroma, over the photo's.
 _CELL, _AROUND = 4, 9  # Chroma is compared on cells of so many pixels, over so many cells.
 
 
