@@ -8,6 +8,7 @@ from caricato.geometry import affine
 from caricato.paint.beards import beard_of
 from caricato.paint.greybeards import whiten_beards
 from caricato.paint.light import Light
+from caricato.paint.necks import shade_necks
 from caricato.paint.parts import NAMES
 from caricato.paint.skin import own_colours
 from caricato.paint.teeth import join_teeth
@@ -47,3 +48,18 @@ def test_dark_hair_that_is_painted_auburn_gets_its_colour_back(part, held):
     parts[..., NAMES.index(part)] = 255
     chroma = np.ptp(own_colours(painted, photo, Light(), parts)[32, 32])
     assert chroma < 15 if held else chroma == 80
+
+
+@pytest.mark.parametrize(("rgb", "dyed"), [((25, 45, 45), False), ((30, 90, 170), True)])
+def test_hair_loses_a_cool_cast_and_keeps_a_dye(rgb, dyed):
+    hair, parts = np.full((64, 64, 3), rgb, np.uint8), np.zeros((32, 32, len(NAMES)), np.uint8)
+    parts[..., NAMES.index("hair")] = 255
+    chroma = np.ptp(own_colours(hair, hair, Light(), parts)[32, 32])
+    assert chroma == (np.ptp(rgb) if dyed else 0)
+
+
+def test_a_chin_shades_the_neck_under_it_and_nothing_else():
+    parts = np.zeros((100, 20, len(NAMES)), np.uint8)
+    parts[..., NAMES.index("skin")] = parts[20:60, :, NAMES.index("face")] = 255
+    column = shade_necks(np.full((200, 40, 3), 150, np.uint8), parts, 80)[:, 20, 0]
+    assert column[123] < 130 and (column[:118] == 150).all() and (column[145:] == 150).all()

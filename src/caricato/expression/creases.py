@@ -9,26 +9,27 @@ from caricato.core.arrays import Points
 from caricato.expression.lips import Lips
 from caricato.expression.sketch import Sketch, curve, stroke
 from caricato.faces.level import LevelFace
-from caricato.geometry.blend import blur_within
+from caricato.geometry.blend import blur_within, ramp
 
 _FOLD = np.array([0.78, 0.7, 0.64])  # What the bottom of a crease does to the skin's RGB.
 _FULL_SMILE = 0.13  # The change in a mouth's width that makes or unmakes a whole smile.
+_CHEEK = 0.32  # The width that is evened round a fold. A broad smile has dimples beyond it.
 _TAPER = np.sin(np.linspace(0, np.pi, 25)).clip(0)
 
 
 def smooth_smile(level: LevelFace, old: Lips, new: Lips) -> Sketch:
     """Evens out the folds beside a smile that is ending. Pores and stubble are finer, and stay."""
     p = level.points
-    sketch = Sketch(level, np.vstack([p[[31, 35]], old.bottom]), 0.21, soft=True)
+    sketch = Sketch(level, np.vstack([p[[31, 35]], old.bottom]), _CHEEK, soft=True)
     if (ending := np.clip((old.width - new.width) / _FULL_SMILE, 0, 1) * _smiling(level, old)) == 0:
         return sketch
     folds = sum(
-        sketch.mask(stroke(_fold(nostril, corner, out, 0.13), 0.19), 0.02)
+        sketch.mask(stroke(_fold(nostril, corner, out, 0.22), _CHEEK), 0.025)
         for nostril, corner, out in zip(p[[31, 35]], old.corners, (-1, 1), strict=True)
     )
-    skin = level.chance(parts.SKIN, sketch.where) ** 2
+    skin = ramp(level.chance(parts.SKIN, sketch.where), 0.3, 0.9)
     colours = level.colours(sketch.where) + 8
-    fine, coarse = (blur_within(colours, skin, sigma * sketch.detail) for sigma in (0.003, 0.04))
+    fine, coarse = (blur_within(colours, skin, sigma * sketch.detail) for sigma in (0.0035, 0.06))
     sketch.shade(ending * np.minimum(folds, 1) * skin, (coarse / fine).clip(0.7, 1.9))
     return sketch
 

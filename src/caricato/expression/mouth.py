@@ -12,6 +12,7 @@ from caricato.expression.table import Mouth
 from caricato.faces.level import LevelFace
 
 _LINE = 0.009  # The width of the line where lips meet.
+_LIPSTICK = 0.75  # How far lips that are pushed out take one even colour.
 _TEETH_SPAN = 0.78  # Of the mouth's width.
 _TONGUE_WIDTH = 0.44  # Of the mouth's width, where it hangs out.
 _DEEPER = np.array([0.8, 0.52, 0.52])  # A tongue inside the mouth is darker and redder.
@@ -32,7 +33,10 @@ def draw_mouth(level: LevelFace, lips: Lips, mouth: Mouth, palette: Palette) -> 
     if mouth.pucker:  # Thin lips that are pushed out have too few pixels of their own.
         outline = np.vstack([lips.top, lips.bottom[::-1]])
         rounded = 0.6 + 0.45 * sketch.mask(outline, 0.014)[..., None]
-        sketch.paint(0.55 * sketch.mask(outline, 0.004), rounded * palette.lip)
+        # Left as inner mouth, the seam of shut lips would be painted with specks of teeth.
+        sketch.paint(_LIPSTICK * sketch.mask(outline, 0.004), rounded * palette.lip, parts.LIPS[1])
+        upper = sketch.mask(np.vstack([lips.top, lips.upper[::-1]]), 0.004)
+        sketch.parts.append((parts.LIPS[0], _LIPSTICK * upper))
     edge = _LINE * (0.45 + 0.55 * np.sqrt(1 - ALONG**2))
     # Lips darken as they turn inward.
     sketch.shade(sketch.mask(lips.opening, 0.006), _SHADOW)

@@ -95,7 +95,7 @@ BY_NAME: dict[ExpressionName, Expression] = {
         jaw=0.09,
     ),
     "frown": Expression(
-        Mouth(width=0.76, corners=(-0.048, -0.048), upper=0.004, lips=0.85),
+        Mouth(width=0.76, corners=(-0.048, -0.048), upper=0.004, lips=0.85, pucker=0.045),
         _both(Brow(inner=-0.052, middle=-0.02, outer=0, knit=0.024)),
         (Eye(wide=1.12), Eye(wide=1.12)),
         furrow=1,
@@ -106,12 +106,12 @@ BY_NAME: dict[ExpressionName, Expression] = {
         (Eye(wide=1.1), Eye(shut=0.2)),
     ),
     "sad": Expression(
-        Mouth(width=0.8, corners=(-0.06, -0.06), upper=0.008, lips=0.95),
+        Mouth(width=0.8, corners=(-0.06, -0.06), upper=0.008, lips=0.95, pucker=0.055),
         _both(Brow(inner=0.066, middle=0.004, outer=-0.022, knit=0.014)),
         (Eye(wide=1.15), Eye(wide=1.15)),
     ),
     "sceptical": Expression(
-        Mouth(width=0.72, corners=(-0.048, 0.01), aside=0.045, lips=0.85),
+        Mouth(width=0.72, corners=(-0.048, 0.01), aside=0.045, lips=0.85, pucker=0.045),
         (Brow(inner=0.04, middle=0.095, outer=0.06), Brow(inner=-0.032, middle=-0.026, knit=0.012)),
         (Eye(wide=1.2), Eye()),
     ),
@@ -128,7 +128,7 @@ BY_NAME: dict[ExpressionName, Expression] = {
         jaw=0.025,
     ),
     "kiss": Expression(
-        Mouth(width=0.46, corners=(0.008, 0.008), gap=0.028, fullness=4, lips=0.9, pucker=0.06),
+        Mouth(width=0.44, corners=(0.008, 0.008), gap=0.034, fullness=4, lips=0.9, pucker=0.072),
         (Brow(inner=0.01), Brow(inner=0.03, middle=0.04, outer=0.02)),
         (Eye(shut=0.2), Eye(wide=1.1)),
         jaw=0.012,

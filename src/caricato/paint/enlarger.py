@@ -14,6 +14,7 @@ _STRIP, _RIM = 300_000, 12  # Pixels.
 _WEAVE = 2  # So many levels are only the network's own noise, which would show on white paper.
 _WITHOUT_WEAVE = np.arange(256, dtype=np.uint8)
 _WITHOUT_WEAVE[NO_CHANGE - _WEAVE : NO_CHANGE + _WEAVE + 1] = NO_CHANGE
+_TONE = 7  # Over so many new pixels the tone stays, or hatching would print lighter than it looked.
 _PADDED = 4  # The network's own padding would draw a line along the border.
 
 
@@ -36,6 +37,8 @@ def _doubled(model: Model, paint: Pixels) -> Pixels:
     rims = _PADDED, _PADDED + height % 2, _PADDED, _PADDED + width % 2
     even = cv2.copyMakeBorder(grey, *rims, cv2.BORDER_REPLICATE)
     detail = model.run("enlarger", greys=even[None])[0][0, 2 * _PADDED :, 2 * _PADDED :]
-    detail = cv2.LUT(detail[: 2 * height, : 2 * width], _WITHOUT_WEAVE)
+    detail = detail[: 2 * height, : 2 * width]
+    detail = cv2.addWeighted(detail, 1, cv2.blur(detail, (_TONE, _TONE)), -1, NO_CHANGE)
+    detail = cv2.LUT(detail, _WITHOUT_WEAVE)
     large = cv2.resize(paint, (2 * width, 2 * height))
     return cv2.addWeighted(large, 1, cv2.cvtColor(detail, cv2.COLOR_GRAY2RGB), 1, -NO_CHANGE)

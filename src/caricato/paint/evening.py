@@ -29,7 +29,7 @@ _SUNLIT = 0.72  # A level that only the sun gives a part of a face.
 # The sky's light leaves skin in shade grey. Where it is rich, it is dark of itself, and is lifted
 # less over its middle light.
 _WARMTH, _MOST_LIFT = (0.65, 0.95), (0.5, 0.12)
-_MOST_RESTORED = 0.03
+_MOST_RESTORED = 0.015
 _ONE_COLOUR = 0.7  # The share of a face's broad differences of colour that goes.
 _NOT_SKIN = (0.2, 0.35)  # Of the face's light: dark glasses, and skin in deep shade.
 _ABOVE = 0.28  # The reach of the cheeks' light over the chin.

@@ -24,7 +24,7 @@ CELL = 2
 """The maps have one value for each square of this many pixels a side."""
 _BEARD = 0.6  # How far a grey one counts as hair.
 _BROW_LIGHT = (0.78, 0.92)  # Of the skin's: in full brows, and in faint ones such as a baby's.
-_FAINT = 0.65  # How far those count as brows. Told more, the painter draws them as heavy as any.
+_FAINT = 0.8  # How far those count as brows. Told more, the painter draws them as heavy as any.
 _FEATURES = (parts.EYES, [parts.part_id("inner_mouth")], parts.BROWS, parts.LIPS)
 
 _read: WeakKeyDictionary[Face, tuple[np.ndarray, np.ndarray]] = WeakKeyDictionary()

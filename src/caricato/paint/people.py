@@ -24,6 +24,7 @@ from caricato.geometry.view import View
 from caricato.media.layers import rgb
 from caricato.paint.contour import contour
 from caricato.paint.layer import Layer
+from caricato.paint.necks import shade_necks
 from caricato.paint.painter import Look, Painter
 from caricato.paint.parts import part_maps
 from caricato.paint.skin import own_colours
@@ -91,6 +92,7 @@ def _paint(painter: Painter, scene: RoughScene, view: View, look: Look, area: Vi
     painted = painter.run(colours, marks.reshape(-1, 2), look, parts)
     if parts is not None:
         painted = own_colours(painted, colours, look.light, parts)
+        painted = shade_necks(painted, parts, area.scale * max(head.size for head in scene.heads))
     layer = Layer(canvas, painted, fade=_fade(scene, view, canvas))
     return layer.fitted(painter.model, view.scale)
 
