@@ -33,10 +33,11 @@ def draw_mouth(level: LevelFace, lips: Lips, mouth: Mouth, palette: Palette) -> 
     if mouth.pucker:  # Thin lips that are pushed out have too few pixels of their own.
         outline = np.vstack([lips.top, lips.bottom[::-1]])
         rounded = 0.6 + 0.45 * sketch.mask(outline, 0.014)[..., None]
+        sketch.paint(_LIPSTICK * sketch.mask(outline, 0.004), rounded * palette.lip)
         # Left as inner mouth, the seam of shut lips would be painted with specks of teeth.
-        sketch.paint(_LIPSTICK * sketch.mask(outline, 0.004), rounded * palette.lip, parts.LIPS[1])
-        upper = sketch.mask(np.vstack([lips.top, lips.upper[::-1]]), 0.004)
-        sketch.parts.append((parts.LIPS[0], _LIPSTICK * upper))
+        halves = (lips.top, lips.upper), (lips.lower, lips.bottom)
+        for part, (above, below) in zip(parts.LIPS, halves, strict=True):
+            sketch.parts.append((part, sketch.mask(np.vstack([above, below[::-1]]))))
     edge = _LINE * (0.45 + 0.55 * np.sqrt(1 - ALONG**2))
     # Lips darken as they turn inward.
     sketch.shade(sketch.mask(lips.opening, 0.006), _SHADOW)

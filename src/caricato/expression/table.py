@@ -128,7 +128,7 @@ BY_NAME: dict[ExpressionName, Expression] = {
         jaw=0.025,
     ),
     "kiss": Expression(
-        Mouth(width=0.44, corners=(0.008, 0.008), gap=0.034, fullness=4, lips=0.9, pucker=0.072),
+        Mouth(width=0.44, corners=(0.008, 0.008), gap=0.028, fullness=4, lips=0.9, pucker=0.072),
         (Brow(inner=0.01), Brow(inner=0.03, middle=0.04, outer=0.02)),
         (Eye(shut=0.2), Eye(wide=1.1)),
         jaw=0.012,

@@ -11,7 +11,7 @@ from caricato.weights.model import Model
 NO_CHANGE = 128
 """The level of the enlarger's detail that leaves a pixel as interpolation made it."""
 _STRIP, _RIM = 300_000, 12  # Pixels.
-_WEAVE = 2  # So many levels are only the network's own noise, which would show on white paper.
+_WEAVE = 3  # So many levels are only the network's own noise, which would show on white paper.
 _WITHOUT_WEAVE = np.arange(256, dtype=np.uint8)
 _WITHOUT_WEAVE[NO_CHANGE - _WEAVE : NO_CHANGE + _WEAVE + 1] = NO_CHANGE
 _TONE = 7  # Over so many new pixels the tone stays, or hatching would print lighter than it looked.
