@@ -9,7 +9,6 @@ import numpy as np
 from PIL import ImageColor
 
 from caricato.core.arrays import Pixels
-from caricato.geometry import affine
 from caricato.geometry.view import View
 from caricato.media.layers import rgba
 
@@ -46,7 +45,7 @@ class Outline:
 
     def render(self, view: View) -> Pixels:
         """RGBA of the border and all within it, to lie under the cut-out."""
-        depth = affine.transform(self.depth, view.into(self.view), (view.width, view.height))
+        depth = view.taken(self.depth, self.view)
         cover = (depth * (view.scale / self.view.scale) + 0.5).clip(0, 1)
         return rgba(np.full((*cover.shape, 3), ImageColor.getrgb(self.colour)[:3], np.uint8), cover)
 

@@ -64,7 +64,7 @@ def split(
 
 
 def _enlarger(tile: View, small: View) -> Callable[[np.ndarray], np.ndarray]:
-    return lambda values: affine.transform(values, tile.into(small), (tile.width, tile.height))
+    return lambda values: tile.taken(values, small)
 
 
 def _unmixed(picture: Pixels, behind: Pixels, alpha: np.ndarray) -> tuple[Pixels, np.ndarray]:

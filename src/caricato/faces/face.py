@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import cv2
@@ -62,6 +63,10 @@ class Face:
         """The class id at each of a float32 grid of positions; background beyond the view."""
         cells = lens.to_cells(self.view, where, len(self.maps))
         return likeliest(self.maps[..., : len(parts.PARTS)], cells)
+
+    def chance_at(self, ids: Iterable[int], where: np.ndarray) -> np.ndarray:
+        """The chance of any of some parts at each position; 0 beyond the view."""
+        return self._at(where, np.asarray(sum(self.maps[..., part] for part in ids)))
 
     def sureness_at(self, where: np.ndarray) -> np.ndarray:
         """The chance of the likeliest part at each position; 0 beyond the view."""

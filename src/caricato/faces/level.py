@@ -12,7 +12,7 @@ from caricato.core.arrays import Affine, Pixels, Points
 from caricato.core.cached import cached_property
 from caricato.core.lab import LUMA
 from caricato.faces.face import Face
-from caricato.geometry import affine, head, lens
+from caricato.geometry import affine, head
 
 EYES = (landmarks.LEFT_EYE, landmarks.RIGHT_EYE)
 _OFF_LINE = (2, 4)  # How far a face's colours stray from a line, in levels: in one tone, and not.
@@ -73,6 +73,4 @@ class LevelFace:
 
     def chance(self, part: int, where: np.ndarray) -> np.ndarray:
         """Of a part, at a float32 grid of positions."""
-        face = self.face
-        cells = lens.to_cells(face.view, cv2.transform(where, self.to_photo), len(face.maps))
-        return affine.sample(np.ascontiguousarray(face.maps[..., part]), cells, fill=0)
+        return self.face.chance_at([part], cv2.transform(where, self.to_photo))

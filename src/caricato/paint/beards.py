@@ -13,7 +13,7 @@ from caricato.core import parts
 from caricato.core.arrays import Points
 from caricato.core.lab import LUMA, to_lab
 from caricato.faces.cutout import Cutout
-from caricato.geometry import affine, head, lens
+from caricato.geometry import affine, head
 from caricato.geometry.blend import blur, blur_within, grown, ramp
 from caricato.geometry.view import View
 from caricato.media.layers import rgb
@@ -73,9 +73,7 @@ def _find(figure: Figure) -> Beard | None:
     matrix = affine.chain(view.matrix, affine.invert(upright))
     view = replace(view, matrix=matrix, height=view.height + round(_PAST_JAW / 2 * _FACE))
     p, where, colours = view.locate(face.dense), view.grid(), rgb(view.cut(figure.photo))
-    features = affine.sample(
-        face.maps[..., _FEATURES].sum(2), lens.to_cells(face.view, where, len(face.maps)), fill=0
-    )
+    features = face.chance_at(_FEATURES, where)
     skin = (figure.cutout.at("head", where) > 0.5) & (grown(features, 1) < 0.4)
 
     def within(*corners: Points) -> np.ndarray:

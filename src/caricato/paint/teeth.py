@@ -10,7 +10,7 @@ import numpy as np
 from caricato.core import landmarks, parts
 from caricato.core.arrays import Pixels
 from caricato.faces.face import Face
-from caricato.geometry import affine, head, lens
+from caricato.geometry import affine, head
 from caricato.geometry.blend import mix, ramp
 from caricato.geometry.view import View
 
@@ -34,8 +34,7 @@ def join_teeth(photo: Pixels, faces: Iterable[Face]) -> None:
             np.interp(x, *p[lip].T) for lip in ([60, 61, 62, 63, 64], [60, 67, 66, 65, 64])
         )
         rows = ((y - upper) / (lower - upper).clip(1e-3) * _ROWS).clip(0, _ROWS - 1).astype(int)
-        cells = lens.to_cells(face.view, where, len(face.maps))
-        inside = affine.sample(face.maps[..., parts.INNER_MOUTH].copy(), cells, fill=0)
+        inside = face.chance_at([parts.INNER_MOUTH], where)
         colours, teeth = photo[at], np.zeros((_ROWS, photo.shape[2]), np.uint8)
         for row in np.unique(rows[inside > 0.5]):
             own = colours[(rows == row) & (inside > 0.5)]

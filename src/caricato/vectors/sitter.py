@@ -17,7 +17,7 @@ from caricato.core.cached import cached_property
 from caricato.core.lab import to_lab
 from caricato.faces.cutout import Name
 from caricato.faces.level import LevelFace
-from caricato.geometry import affine, curves, lens
+from caricato.geometry import affine, curves
 from caricato.geometry.blend import blur, ramp
 from caricato.geometry.head import face_frame, turn
 from caricato.geometry.view import View
@@ -143,9 +143,7 @@ class Sitter:
 
     def chance(self, *ids: int) -> np.ndarray:
         """Of any of some parts, on the canvas."""
-        face = self.head.face
-        cells = lens.to_cells(face.view, self._origins, len(face.maps))
-        return affine.sample(face.maps[..., list(ids)].sum(2), cells, fill=0)
+        return self.head.face.chance_at(ids, self._origins)
 
     def skin_like(self, lab: np.ndarray, leeway: float = 1) -> np.ndarray:
         """How far colours could be this person's skin in some light, from 0 to 1."""

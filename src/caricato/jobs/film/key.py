@@ -13,7 +13,6 @@ from caricato.core.arrays import Pixels, Points
 from caricato.core.cached import cached_property
 from caricato.faces.face import Face
 from caricato.faces.tracker import Track
-from caricato.geometry import affine
 from caricato.geometry.blend import grown
 from caricato.geometry.view import View
 from caricato.jobs.film.cells import cells_of
@@ -94,9 +93,7 @@ class Key:
         """Above 0 in the cells that have any of the people's paint, and in those beside them."""
         cells = cells_of(self.chart.view)
         alpha = cv2.extractChannel(self.people, 3)
-        return grown(
-            affine.transform(alpha, cells.into(self.chart.view), (cells.width, cells.height)), 2
-        )
+        return grown(cells.taken(alpha, self.chart.view), 2)
 
     @cached_property
     def trusted(self) -> np.ndarray:
